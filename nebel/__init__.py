@@ -1,0 +1,1 @@
+"""Nebel, a never-ending learner of bilingual lexicons."""

@@ -1,0 +1,1 @@
+"""Sources: find and fetch document pairs."""

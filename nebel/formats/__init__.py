@@ -1,0 +1,1 @@
+"""Bytes to timed cues, verses or sentence pairs."""

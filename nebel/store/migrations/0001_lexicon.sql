@@ -1,0 +1,1 @@
+CREATE TABLE facts (name TEXT PRIMARY KEY, value) WITHOUT ROWID;

@@ -1,0 +1,1 @@
+"""Cleaning, splitting, tokenising, tagging and lemmatising."""
