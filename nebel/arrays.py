@@ -1,6 +1,8 @@
-"""Array types, and the one way that loops are compiled."""
+"""Array types, and the one way that loops are compiled and spread over the cores."""
 
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar, cast
 
 import numba
@@ -11,9 +13,40 @@ Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
 Bools = NDArray[np.bool_]
 
+MAX_WORKERS = 16  # each worker holds its own count table
+
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
 def kernel(function: _Function) -> _Function:
     """Compile once per install. Kernels release the GIL, so plain threads spread them over the cores."""
-    return cast(_Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    compiler = numba.njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract", "nsz"})
+    return cast(_Function, compiler(function))
+
+
+def worker_count() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, MAX_WORKERS)
+
+
+def in_threads(function: Callable[[_Item], _Result], items: Iterable[_Item]) -> list[_Result]:
+    with ThreadPoolExecutor(worker_count()) as pool:
+        return list(pool.map(function, items))
+
+
+def shares_of_work(offsets: Ints) -> list[tuple[int, int]]:
+    """Cut the items whose sizes add up to `offsets` into one range of about equal size for each worker."""
+    cuts = np.searchsorted(offsets, np.linspace(0, offsets[-1], worker_count() + 1)[:-1]).tolist()
+    return list(zip(cuts, [*cuts[1:], len(offsets) - 1], strict=True))
+
+
+def offsets_of(sizes: Ints) -> Ints:
+    """Where each of some consecutive runs starts, and last where the final one ends."""
+    return np.concatenate(([0], np.cumsum(sizes, dtype=np.int64)))
+
+
+def run_of_each(offsets: Ints) -> Ints:
+    """For each element, the number of the run that holds it."""
+    return np.repeat(np.arange(len(offsets) - 1, dtype=np.int32), np.diff(offsets))
