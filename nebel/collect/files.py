@@ -1,0 +1,216 @@
+"""Documents from a user's files and folders."""
+
+import os
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import combinations
+from pathlib import Path
+from typing import IO
+
+from nebel.collect.pairing import Match, Version, match_two, match_versions, versions_of
+from nebel.collect.walking import Problem, absolute, list_files
+from nebel.documents import Content, Document, FilePair, LanguagePair, TextFile, Unreadable
+from nebel.errors import UnusableDocumentError
+from nebel.formats.archives import StoredFile
+from nebel.formats.bitext import Segment, looks_line_parallel, parallel_segments, portions
+from nebel.formats.gettext import read_catalogue
+from nebel.formats.streams import read_whole
+from nebel.formats.tables import WORKBOOK_REMEDY, WORKBOOKS, table_segments
+from nebel.formats.tmx import read_tmx
+from nebel.formats.xliff import read_xliff
+from nebel.text.languages import language_name, language_of, pair_in
+
+Reader = Callable[[IO[bytes], LanguagePair, StoredFile], Iterator[Segment]]
+_Piece = tuple[str, Content, str | None]  # the end of a document's name, its content and its variety
+
+_CATALOGUES = (".po", ".mo")
+_READERS: dict[str, Reader] = {
+    ".tmx": lambda stream, languages, file: read_tmx(stream, languages),
+    **dict.fromkeys(
+        [".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff"],
+        lambda stream, languages, file: read_xliff(stream, languages),
+    ),
+    **dict.fromkeys(
+        _CATALOGUES, lambda stream, languages, file: read_catalogue(stream, languages, language_of(file.path))
+    ),
+    **dict.fromkeys(
+        [".tsv", ".csv", ".tab"],
+        lambda stream, languages, file: table_segments(stream, languages, file.path.stem),
+    ),
+}
+_REMEDIES = {
+    **dict.fromkeys(WORKBOOKS, WORKBOOK_REMEDY),
+    **dict.fromkeys(
+        [".rar", ".7z", ".tar", ".tgz", ".bz2", ".xz"], "only zip and gzip are opened; unpack it first"
+    ),
+    ".zip": "archives are opened to a limit of one level; unpack the outer one first",
+}
+_UNKNOWN_KIND = (
+    "its name shows no format that Nebel reads in {0}; "
+    "give subtitles, text, x.{0.source} with x.{0.target}, TMX, XLIFF, PO, MO, TSV or CSV"
+)
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A pair of files, or a bilingual file, that has been found and not yet read."""
+
+    name: str
+    paths: tuple[Path, ...]  # what it is read from
+    size: int  # bytes on disk, for showing progress
+    _read: Callable[[], Iterable[_Piece]]
+
+    def documents(self, origin: str = "files") -> Iterator[Document]:
+        """At least one. A fault comes out as an `Unreadable` document, never as an exception."""
+        name = os.fsencode(self.name).decode(errors="backslashreplace")  # a name need not be valid UTF-8
+        try:
+            for part, content, variety in self._read():
+                yield Document(name + part, content, origin, variety)
+        except UnusableDocumentError as error:
+            yield Document(name, Unreadable(str(error).encode(errors="replace").decode()), origin)
+
+
+def find_documents(
+    paths: Sequence[Path], languages: LanguagePair, origin: str = "files"
+) -> Iterator[Document]:
+    """Every document under `paths`, in order of name, each read only when it is asked for."""
+    for finding in survey(paths, languages):
+        yield from finding.documents(origin)
+
+
+def survey(paths: Sequence[Path], languages: LanguagePair) -> list[Finding]:
+    """Pair the files under `paths` by their names, without reading them."""
+    files, problems = list_files(paths)
+    given = {str(absolute(path)) for path in paths}
+    if (
+        len(files) == 2
+        and given == {file.name for file in files}
+        and (match := match_two(files[0], files[1], languages))
+    ):
+        return [_paired(match, languages)]
+    versions = versions_of(files, languages)
+    matches, unmatched = match_versions(versions, languages)
+    findings = [_paired(match, languages) for match in matches]
+    for file in files:
+        suffix = file.path.suffix.lower()
+        if suffix in _READERS and (file.name in given or not _is_foreign_catalogue(file, languages)):
+            findings.append(_finding(file.name, [file], partial(_read_bilingual, file, languages)))
+        elif suffix in _REMEDIES:
+            problems.append(Problem(file.name, file.on_disk, _REMEDIES[suffix]))
+    problems += _partnerless(unmatched, matches, languages, given)
+    if not findings:
+        explained = {problem.name for problem in problems}
+        unexplained = [file for file in files if file.name in given - explained]
+        problems += [
+            Problem(file.name, file.on_disk, _UNKNOWN_KIND.format(languages)) for file in unexplained
+        ]
+    return sorted([*findings, *map(_refused, problems)], key=lambda finding: finding.name)
+
+
+def guess_languages(paths: Sequence[Path]) -> LanguagePair | None:
+    """The pair of languages that most files' names give, with English first."""
+    files, _ = list_files(paths)
+    named = Counter(language.code for file in files if (language := language_of(file.path)))
+    codes = dict.fromkeys(["en", *(code for code, _ in named.most_common(8))])
+    votes: Counter[LanguagePair] = Counter()
+    for pair in map(LanguagePair._make, combinations(codes, 2)):
+        versions = [version for version in versions_of(files, pair) if version.code in pair]
+        votes[pair] = len(match_versions(versions, pair)[0])
+    for file in files:
+        suffix, language = file.path.suffix.lower(), language_of(file.path)
+        if suffix in _READERS and (stated := pair_in(file.path.stem)):
+            votes[LanguagePair(*sorted(stated, key=lambda code: code != "en"))] += 1
+        elif suffix in _CATALOGUES and language and language.code != "en":
+            votes[LanguagePair("en", language.code)] += 1
+    if not +votes and len(files) == len(paths) == len(named) == 2:
+        return LanguagePair(*sorted(named, key=lambda code: code != "en"))
+    return max(+votes, key=lambda pair: (votes[pair], "en" in pair, "pt" in pair), default=None)
+
+
+def _finding(name: str, files: Sequence[StoredFile], read: Callable[[], Iterable[_Piece]]) -> Finding:
+    return Finding(name, tuple(dict.fromkeys(f.on_disk for f in files)), sum(f.size for f in files), read)
+
+
+def _refused(problem: Problem) -> Finding:
+    def refuse() -> Iterable[_Piece]:
+        raise UnusableDocumentError(problem.reason)
+
+    return Finding(problem.name, (problem.on_disk,), 0, refuse)
+
+
+def _paired(match: Match, languages: LanguagePair) -> Finding:
+    files = [*match.source.files, *match.target.files]
+    return _finding(match.target.files[0].name, files, partial(_read_match, match, languages))
+
+
+def _read_match(match: Match, languages: LanguagePair) -> Iterator[_Piece]:
+    source, target = match.source.files[0], match.target.files[0]
+    variety = match.target.language.variety if match.target.language else None
+    kinds = {match.source.kind, match.target.kind}
+    if "lines" in kinds or (kinds == {"text"} and looks_line_parallel(source, target, languages)):
+        yield from _in_portions(parallel_segments(source, target, languages, variety))
+    else:
+        yield "", FilePair(_contents(match.source), _contents(match.target)), variety
+
+
+def _contents(version: Version) -> list[TextFile]:
+    contents = []
+    for file in version.files:
+        with file.open() as stream:
+            contents.append(TextFile(file.path.name.encode(errors="replace").decode(), read_whole(stream)))
+    return contents
+
+
+def _read_bilingual(file: StoredFile, languages: LanguagePair) -> Iterator[_Piece]:
+    with file.open() as stream:
+        yield from _in_portions(_READERS[file.path.suffix.lower()](stream, languages, file))
+
+
+def _in_portions(segments: Iterable[Segment]) -> Iterator[_Piece]:
+    portion = None
+    for portion in portions(segments):
+        yield f"#{portion.label}", portion.bitext, portion.variety
+    if portion is None:
+        raise UnusableDocumentError("it holds no finished translation")
+
+
+def _is_foreign_catalogue(file: StoredFile, languages: LanguagePair) -> bool:
+    """A program's `locale/` folder holds dozens of languages, which nobody wants listed as faults."""
+    language = language_of(file.path, languages) if file.path.suffix.lower() in _CATALOGUES else None
+    marks = {file.path.stem, *file.path.parent.parts[-2:]}
+    return bool(
+        language
+        and language.code not in languages
+        and marks & {language.code, (language.variety or "").replace("-", "_")}
+    )
+
+
+def _partnerless(
+    unmatched: Sequence[Version], matches: Sequence[Match], languages: LanguagePair, given: set[str]
+) -> Iterator[Problem]:
+    used = {(version.folder, version.words): version for match in matches for version in match[::-1]}
+    for version in unmatched:
+        file, twin = version.files[0], used.get((version.folder, version.words))
+        if version.code is None:
+            if version.kind == "text" and file.name not in given:
+                continue  # a README or a release's notes
+            example = f"{file.path.stem}.{languages.source}{file.path.suffix}"
+            reason = f"its name gives no language; name it like {example}"
+        elif version.code not in languages:
+            if twin:
+                continue  # one more translation of a text that is learnt
+            reason = (
+                f"its name says {language_name(version.code)}, but this workspace learns {languages}; "
+                "rename it, or use another workspace, with --languages"
+            )
+        elif twin and twin.code == version.code:
+            reason = f"{twin.path.name} was read in its place"
+        else:
+            lacking = languages[version.code == languages.source]
+            example = (
+                f"{file.path.stem}.{lacking}" if version.kind == "lines" else f"x.{lacking}{file.path.suffix}"
+            )
+            reason = f"it has no {language_name(lacking)} partner; put one beside it, named alike ({example})"
+        yield Problem(file.name, file.on_disk, reason)
