@@ -47,26 +47,26 @@ class Neural(Section):
 class Review(Section):
     enabled: bool = True
     host: str = "127.0.0.1"
-    port: int = Field(8765, ge=0, le=65535)
+    port: int = Field(default=8765, ge=0, le=65535)
 
 
 class Timing(Section):
-    tick: float = Field(0.5, gt=0)
+    tick: float = Field(default=0.5, gt=0)
     rest: Seconds = 10
     upkeep: Seconds = 5
     retry: Seconds = 2
-    timeout: float = Field(60, gt=0)
-    once_pairs: int = Field(200_000, gt=0)
-    once_seconds: float = Field(600, gt=0)
+    timeout: float = Field(default=60, gt=0)
+    once_pairs: int = Field(default=200_000, gt=0)
+    once_seconds: float = Field(default=600, gt=0)
 
 
 class Settings(Section):
     languages: str | None = None
     seed: list[Annotated[str, AfterValidator(_seed_in_workspace)]] = [BUILTIN_SEED]
-    threshold: float = Field(0.8, gt=0, le=1)
+    threshold: float = Field(default=0.8, gt=0, le=1)
     thesauri: dict[str, WorkspacePath] = {}
     models: WorkspacePath | None = None
-    contact: str | None = Field(None, pattern=r"^[ -~]+$")
+    contact: str | None = Field(default=None, pattern=r"^[ -~]+$")
     neural: Neural = Field(default_factory=Neural)
     review: Review = Field(default_factory=Review)
     daemon: Timing = Field(default_factory=Timing)
@@ -77,7 +77,7 @@ def load_settings(folder: Path) -> Settings:
     """The workspace's settings, or the defaults if it has no file. Paths come back joined to `folder`."""
     path = folder / FILE_NAME
     try:
-        table = tomllib.loads(path.read_bytes().decode("utf-8-sig"))
+        table = tomllib.loads(_text(path.read_bytes()))
     except FileNotFoundError:
         table = {}
     except OSError as error:
@@ -87,6 +87,14 @@ def load_settings(folder: Path) -> Settings:
             f"{path}: {error}. Text goes in quotes, and a Windows path in single quotes."
         ) from error
     return checked(Settings, table, folder)
+
+
+def _text(content: bytes) -> str:
+    if content.isascii():  # spares most commands the detector's start-up
+        return content.decode()
+    from nebel.formats.decoding import decode
+
+    return decode(content, ["en"])
 
 
 def write_default_settings(folder: Path, languages: LanguagePair | str | None) -> None:

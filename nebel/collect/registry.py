@@ -29,6 +29,11 @@ class Listing:
     kind: type[Source]
     options: SourceOptions
 
+    @property
+    def is_local(self) -> bool:
+        """The user's own files come before the crawl, and are not rationed."""
+        return self.options.kind == "folder"
+
 
 def listed_sources(settings: Settings, folder: Path) -> list[Listing]:
     """The sources of the workspace in `folder`. Raises SettingsError for a block that is wrong."""

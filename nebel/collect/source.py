@@ -17,10 +17,12 @@ class SourceOptions(Section):
     """A `[[sources]]` block. Each kind adds its own settings, and may change these defaults."""
 
     kind: str
-    name: str | None = Field(None, min_length=1)
+    name: str | None = Field(default=None, min_length=1)
     enabled: bool = True
     every: Seconds = 24 * 3600  # between looks, once the source has nothing more
-    patience: int = Field(20, ge=0)  # documents set aside in a row that make it unhealthy; 0: no limit
+    patience: int = Field(
+        default=20, ge=0
+    )  # documents set aside in a row that make it unhealthy; 0: no limit
 
     def default_name(self) -> str:
         return self.kind

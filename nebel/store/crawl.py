@@ -47,9 +47,30 @@ class CrawlMemory:
     def put(self, key: str, data: Data) -> None:
         self._notes[key] = data
 
+    @property
+    def changed(self) -> bool:
+        return bool(self.task or self._added or self._notes)
+
+    def hasten(self, *, recurring: bool) -> None:
+        """Make tasks that failed due now and, if asked, those that recur."""
+        with self._database.transaction() as connection:
+            connection.execute(
+                "UPDATE crawl_items SET due = :now"
+                " WHERE source = :source AND due > :now AND (attempts OR :recurring)",
+                {"now": time.time(), "source": self._source, "recurring": recurring},
+            )
+
     def next_due(self) -> float | None:
         return self._database.value(
             "SELECT min(due) FROM crawl_items WHERE source = ? AND due IS NOT NULL", (self._source,)
+        )
+
+    def has_retries(self) -> bool:
+        return bool(
+            self._database.value(
+                "SELECT 1 FROM crawl_items WHERE source = ? AND due IS NOT NULL AND attempts LIMIT 1",
+                (self._source,),
+            )
         )
 
     def commit(self) -> None:

@@ -8,6 +8,8 @@ CREATE TABLE crawl_sources (
     last_success REAL,
     failures INTEGER NOT NULL DEFAULT 0,  -- steps in a row
     duds INTEGER NOT NULL DEFAULT 0,  -- documents set aside in a row
+    last_dud TEXT NOT NULL DEFAULT '',  -- the latest one's name and reason
+    rests_until REAL NOT NULL DEFAULT 0,  -- set after too many of those
     learnt INTEGER NOT NULL DEFAULT 0,
     set_aside INTEGER NOT NULL DEFAULT 0,
     sentence_pairs INTEGER NOT NULL DEFAULT 0,

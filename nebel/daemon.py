@@ -1,0 +1,175 @@
+"""The daemon: sources fill the spool in the background, and the learner empties it in cycles."""
+
+import logging
+import signal
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from datetime import UTC
+from types import FrameType
+from typing import TYPE_CHECKING
+
+from apscheduler.schedulers.background import BackgroundScheduler
+
+from nebel.crawl.collector import Collector
+from nebel.crawl.runner import HOUR, back_off, describe, printable
+from nebel.crawl.yields import credit
+from nebel.reports import CycleReport
+from nebel.store.spool import Spool, Spooled
+from nebel.workspace import Workspace
+
+if TYPE_CHECKING:
+    from nebel.learner import Learner
+
+CYCLE_PAIRS, CYCLE_DOCUMENTS = 20_000, 500
+GRACE_SECONDS = 3  # for the cycle under way when asked to stop
+
+log = logging.getLogger(__name__)
+
+
+class Daemon:
+    def __init__(self, workspace: Workspace, *, once: bool = False) -> None:
+        """With `once`, `run` returns when nothing is due. Raises SettingsError for a wrong source."""
+        self.after_cycle: list[Callable[[CycleReport], None]] = []  # called on the learner's thread
+        self.cycles = 0
+        self._workspace, self._once = workspace, once
+        self._timing = workspace.settings.daemon
+        self._spool = Spool(workspace.database)
+        self._collector = Collector(
+            workspace.settings, workspace.folder, workspace.database, workspace.languages, once=once
+        )
+        self._next_upkeep = 0.0
+
+    @property
+    def is_stopping(self) -> bool:
+        return self._collector.stop.is_set()
+
+    def stop(self) -> None:
+        """Make `run` return after the cycle under way."""
+        self._collector.stop.set()
+
+    def run(self) -> None:
+        """Learn on this thread until stopped. Raises WorkspaceBusyError if another learner is at work."""
+        with self._workspace.learner() as learner, self._collecting():
+            while not self.is_stopping:
+                self._collector.news.clear()
+                self._collector.start_due()
+                # Asked before the spool is read, or a turn that ends in between would be missed.
+                finished = self._once and self._collector.is_finished()
+                if batch := self._spool.batch(CYCLE_PAIRS, CYCLE_DOCUMENTS):
+                    self._learn(learner, batch)
+                elif finished:
+                    if not self._keep_up(learner):
+                        return
+                elif not self._once and time.monotonic() >= self._next_upkeep:
+                    self._keep_up(learner)
+                else:
+                    self._collector.news.wait(self._timing.tick)
+
+    @contextmanager
+    def _collecting(self) -> Iterator[None]:
+        """The scheduler keeps sources fetching while this thread is busy learning."""
+        self._collector.resume()
+        log.info(
+            "Learning %s from: %s", self._workspace.languages, ", ".join(self._collector.patience) or "-"
+        )
+        scheduler = BackgroundScheduler(timezone=UTC)
+        scheduler.add_job(
+            self._collector.start_due,
+            "interval",
+            seconds=self._timing.tick,
+            coalesce=True,
+            misfire_grace_time=None,
+        )
+        scheduler.start()
+        try:
+            yield
+        finally:
+            scheduler.shutdown()
+            self._collector.close()
+
+    def _learn(self, learner: "Learner", batch: list[Spooled]) -> None:
+        started = time.monotonic()
+        try:
+            self._spool.begin(batch, _retry_delay)
+            report = learner.learn([item.document for item in batch])
+        except KeyboardInterrupt:
+            self._spool.give_back(batch)
+            raise
+        except Exception as error:
+            log.debug("Learning failed", exc_info=True)
+            if len(batch) == 1 and batch[0].attempts:
+                name = printable(batch[0].document.name)
+                log.error("%s could not be learnt, and is kept for later. %s", name, describe(error))
+            return
+        with self._workspace.database.transaction():
+            self._spool.remove(batch)
+            credit(self._workspace.database, report, self._collector.patience)
+        self._finish_cycle(report, started)
+
+    def _keep_up(self, learner: "Learner") -> bool:
+        """Do a piece of upkeep, and say whether any was due."""
+        started = time.monotonic()
+        try:
+            report = learner.idle()
+        except Exception as error:
+            log.error("Upkeep failed, and is tried again in an hour. %s", describe(error))
+            self._next_upkeep = time.monotonic() + HOUR
+            return False
+        if report:
+            self._finish_cycle(report, started)
+        self._next_upkeep = time.monotonic() + self._timing.upkeep
+        return report is not None
+
+    def _finish_cycle(self, report: CycleReport, started: float) -> None:
+        self.cycles += 1
+        for outcome in report.outcomes:
+            if outcome.status == "set aside":
+                log.warning("Set aside %s", printable(f"{outcome.name}: {outcome.reason}"))
+            for note in outcome.notes:
+                log.info("%s", printable(f"{outcome.name}: {note}"))
+        log.info("Cycle %d: %s (%.1f s)", self.cycles, _summary(report), time.monotonic() - started)
+        for hook in self.after_cycle:
+            try:
+                hook(report)
+            except Exception as error:
+                log.error("After cycle %d: %s", self.cycles, describe(error))
+
+
+def _retry_delay(attempts: int) -> float:
+    """The second attempt, alone, follows at once: the first may have failed for another document."""
+    return back_off(60, attempts - 1, 24 * HOUR) if attempts > 1 else 0
+
+
+def _summary(report: CycleReport) -> str:
+    counts: Counter[str] = Counter(outcome.status for outcome in report.outcomes)
+    counts["re-read"] = report.reread
+    documents = ", ".join(f"{count} {status}" for status, count in counts.items() if count) or "none new"
+    pairs = sum(outcome.sentence_pairs for outcome in report.outcomes if outcome.status == "learnt")
+    return f"documents {documents}; {pairs} sentence pairs; beliefs +{report.promoted} -{report.demoted}"
+
+
+@contextmanager
+def stopping_on_signals(daemon: Daemon) -> Iterator[None]:
+    """SIGTERM or Ctrl-C stops the daemon. A long cycle is rolled back, and its documents stay spooled."""
+    impatience = threading.Timer(GRACE_SECONDS, signal.raise_signal, [signal.SIGINT])
+    impatience.daemon = True
+
+    def handle(number: int, frame: FrameType | None) -> None:
+        if daemon.is_stopping:
+            raise KeyboardInterrupt
+        daemon.stop()
+        impatience.start()
+
+    previous = {number: signal.signal(number, handle) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        with suppress(KeyboardInterrupt):
+            yield
+    finally:
+        impatience.cancel()
+        for number, handler in previous.items():
+            signal.signal(number, handler)
+    if daemon.is_stopping:
+        log.info("Stopped. The next run goes on from here.")
