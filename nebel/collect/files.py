@@ -20,11 +20,12 @@ from nebel.formats.streams import read_whole
 from nebel.formats.tables import WORKBOOK_REMEDY, WORKBOOKS, table_segments
 from nebel.formats.tmx import read_tmx
 from nebel.formats.xliff import read_xliff
-from nebel.text.languages import language_name, language_of, pair_in
+from nebel.text.languages import folder_label, identify, language_name, language_of, pair_in
 
 Reader = Callable[[IO[bytes], LanguagePair, StoredFile], Iterator[Segment]]
 _Piece = tuple[str, Content, str | None]  # the end of a document's name, its content and its variety
 
+_LIKELY_LANGUAGES = 5
 _CATALOGUES = (".po", ".mo")
 _READERS: dict[str, Reader] = {
     ".tmx": lambda stream, languages, file: read_tmx(stream, languages),
@@ -112,21 +113,29 @@ def survey(paths: Sequence[Path], languages: LanguagePair) -> list[Finding]:
 def guess_languages(paths: Sequence[Path]) -> LanguagePair | None:
     """The pair of languages that most files' names give, with English first."""
     files, _ = list_files(paths)
-    named = Counter(language.code for file in files if (language := language_of(file.path)))
-    codes = dict.fromkeys(["en", *(code for code, _ in named.most_common(8))])
+    if len(files) == len(paths) == 2:
+        first, second = (language_of(file.path) for file in files)
+        if first and second and first.code != second.code:
+            return LanguagePair(*sorted([first.code, second.code], key=lambda code: code != "en"))
+    readings = (
+        tag for f in files for tag in {language_of(f.path), folder_label(f.path.parent.parts).language}
+    )
+    named = Counter(tag.code for tag in readings if tag)
+    likely = sorted(named, key=lambda code: (code != "pt", -named[code], code))[:_LIKELY_LANGUAGES]
     votes: Counter[LanguagePair] = Counter()
-    for pair in map(LanguagePair._make, combinations(codes, 2)):
-        versions = [version for version in versions_of(files, pair) if version.code in pair]
-        votes[pair] = len(match_versions(versions, pair)[0])
+    for pair in map(LanguagePair._make, combinations(sorted({"en", *likely}, key=_source_first), 2)):
+        votes[pair] = len(match_versions(versions_of(files, pair), pair)[0])
     for file in files:
         suffix, language = file.path.suffix.lower(), language_of(file.path)
         if suffix in _READERS and (stated := pair_in(file.path.stem)):
-            votes[LanguagePair(*sorted(stated, key=lambda code: code != "en"))] += 1
+            votes[LanguagePair(*sorted(stated, key=_source_first))] += 1
         elif suffix in _CATALOGUES and language and language.code != "en":
             votes[LanguagePair("en", language.code)] += 1
-    if not +votes and len(files) == len(paths) == len(named) == 2:
-        return LanguagePair(*sorted(named, key=lambda code: code != "en"))
     return max(+votes, key=lambda pair: (votes[pair], "en" in pair, "pt" in pair), default=None)
+
+
+def _source_first(code: str) -> tuple[bool, str]:
+    return code != "en", code
 
 
 def _finding(name: str, files: Sequence[StoredFile], read: Callable[[], Iterable[_Piece]]) -> Finding:
@@ -178,13 +187,14 @@ def _in_portions(segments: Iterable[Segment]) -> Iterator[_Piece]:
 
 def _is_foreign_catalogue(file: StoredFile, languages: LanguagePair) -> bool:
     """A program's `locale/` folder holds dozens of languages, which nobody wants listed as faults."""
-    language = language_of(file.path, languages) if file.path.suffix.lower() in _CATALOGUES else None
-    marks = {file.path.stem, *file.path.parent.parts[-2:]}
-    return bool(
-        language
-        and language.code not in languages
-        and marks & {language.code, (language.variety or "").replace("-", "_")}
-    )
+    if file.path.suffix.lower() not in _CATALOGUES:
+        return False
+    installed = file.path.parent.name == "LC_MESSAGES"
+    locale = file.path.parent.parent.name if installed else file.path.stem
+    if language := identify(locale):
+        is_locale = installed or not locale[:3].isalpha() or len(locale) == 2  # not `app.po`
+        return is_locale and (language.code == "en" or language.code not in languages)
+    return installed
 
 
 def _partnerless(

@@ -24,6 +24,7 @@ _EPISODE = re.compile(
     r"|\b(\d{1,2})x(\d{2,3})\b"
     r"|\b()(?:e|ep|episode|episodio) ?(\d{1,3})\b"
 )
+_TRACK = re.compile(r"\d{1,2}_[A-Z][a-z]{3,}")  # `2_English`, as tracks come out of a video
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _QUALITY = re.compile(r" (?:\d{3,4}p|web|webrip|webdl|bluray|b[dr]rip|dvdrip|dvd|hdtv|xvid|[xh]26[45])\b")
 
@@ -90,7 +91,7 @@ def _labelled(file: StoredFile, kind: Kind, expected: Sequence[str]) -> Version:
 
 def _release(version: Version) -> tuple[str, tuple[int, ...]]:
     """The title in a release's name, and its season and episode, or its year."""
-    name = " ".join(version.words)
+    name = "" if _TRACK.fullmatch(version.path.stem) else " ".join(version.words)
     if episode := _EPISODE.search(name):
         numbers = tuple(int(number) for number in episode.groups() if number)
         return _YEAR.sub("", name[: episode.start()]).strip(), numbers

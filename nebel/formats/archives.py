@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import lzma
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -17,6 +18,16 @@ MAX_EXPANSION = 200  # text packs about 4 to 1, and wordy XML 30 to 1
 _HARMLESS_BYTES = 100_000_000  # up to here any expansion is allowed
 _ENCRYPTED = 0x1
 _TOO_DENSE = f"it expands to more than the limit of {MAX_EXPANSION} times its size; unpack it first"
+
+_DAMAGE = (
+    zipfile.BadZipFile,
+    gzip.BadGzipFile,
+    zlib.error,
+    lzma.LZMAError,
+    EOFError,
+    NotImplementedError,
+    UnicodeError,
+)
 
 OpenZip = Callable[[Path], zipfile.ZipFile]
 
@@ -40,7 +51,7 @@ def _explained(name: str) -> Iterator[None]:
     label = PurePath(name).name
     try:
         yield
-    except (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError, NotImplementedError) as error:
+    except _DAMAGE as error:
         raise UnusableDocumentError(f"{label} cannot be unpacked ({error}); copy or pack it again") from error
     except OSError as error:
         raise UnusableDocumentError(f"{label} cannot be read: {error.strerror or error}") from error
@@ -56,7 +67,7 @@ def stored_file(path: Path) -> StoredFile:
 def zip_members(archive: Path, open_zip: OpenZip) -> list[StoredFile]:
     """`open_zip` should remember its last results, since each call reads the whole list of members."""
     with _explained(str(archive)):
-        members = [member for member in open_zip(archive).infolist() if not member.is_dir()]
+        members = [member for member in open_zip(archive).infolist() if not member.filename.endswith("/")]
         size = archive.stat().st_size
     if len(members) > MAX_MEMBERS:
         raise UnusableDocumentError(f"it holds more than the limit of {MAX_MEMBERS:,} files; unpack it first")

@@ -40,8 +40,9 @@ def _without_placeholders(text: str) -> str:
 
 
 def _without_accelerator(text: str, other_side: str) -> str:
-    """`E_xit` loses its mark. `file_name` and `AT&T`, which the other side repeats, keep theirs."""
+    """`E_xit` loses its mark. `R&D` keeps it, and so does `file_name`, which the other side repeats."""
     if len(_ACCELERATOR.findall(text)) != 1:
         return text
     word = next(word for word in text.split() if _ACCELERATOR.search(word))
-    return text if word.strip(".,:;!?\"'“”()") in other_side else _ACCELERATOR.sub("", text)
+    is_literal = word.strip(".,:;!?\"'“”()") in other_side or (word.isupper() and word[0].isalpha())
+    return text if is_literal else _ACCELERATOR.sub("", text)

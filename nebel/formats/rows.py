@@ -2,9 +2,10 @@
 
 import csv
 import re
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
+from statistics import mode
 from typing import NamedTuple
 
 from nebel.errors import UnusableDocumentError
@@ -14,6 +15,7 @@ _SEPARATORS = "\t;,|"  # in order of preference, since text is full of commas
 _SAMPLE_LINES = 200
 _MAX_LINES_IN_A_CELL = 20
 _DECLARED_SEPARATOR = re.compile(r'"?sep=(.)"?[\t;, ]*\r?', re.IGNORECASE)
+_QUOTED_CELL = re.compile(r'(?<![^\t;,|\n])"(?:[^"\t]|"")*+"')
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"\r?')
 
 
@@ -36,14 +38,19 @@ def read_rows(lines: Iterable[str]) -> Iterator[Cells]:
 
 
 def _layout(sample: list[str]) -> tuple[str, int]:
-    """The first separator that splits nearly as many lines evenly as any does, and the width it gives."""
-    bare = [re.sub(r'(?<![^\t;,|])"[^"\t]*"', "", line) for line in sample]
-    evenness = {}
-    for separator in _SEPARATORS:
-        widths = Counter(line.count(separator) + 1 for line in bare if separator in line)
-        evenness[separator] = widths.most_common(1)[0] if widths else (1, 0)
-    most = max(lines for _, lines in evenness.values())
-    return next((sep, width) for sep, (width, lines) in evenness.items() if lines >= 0.6 * most)
+    """The separator, and the usual number of cells. A separator is in nearly every row below the title."""
+    rows = [row for row in _QUOTED_CELL.sub("x", "\n".join(sample)).split("\n") if row.strip()]
+    holding = {mark: [place for place, row in enumerate(rows) if mark in row] for mark in _SEPARATORS}
+    commonest = max(_SEPARATORS, key=lambda mark: len(holding[mark]))
+    if not holding[commonest]:
+        return "\t", 1
+    steady = (
+        mark
+        for mark, places in holding.items()
+        if len(places) >= 0.6 * len(holding[commonest]) and len(places) >= 0.9 * (len(rows) - places[0])
+    )
+    separator = next(steady, commonest)
+    return separator, mode(rows[place].count(separator) + 1 for place in holding[separator])
 
 
 def _quoted(lines: Iterable[str], separator: str) -> Iterator[Cells]:
@@ -66,7 +73,7 @@ def _tabbed(lines: Iterator[str], width: int) -> Iterator[Cells]:
     line = 1
     while ahead:
         values, span = ahead[0].split("\t"), 1
-        if values[-1].startswith('"') and values[-1].count('"') % 2:
+        if _is_open(values[-1]):
             values, span = _across_lines(ahead, width) or (values, span)
         yield Cells(line, [_unquoted(value) for value in values])
         line += span
@@ -75,12 +82,17 @@ def _tabbed(lines: Iterator[str], width: int) -> Iterator[Cells]:
         ahead.extend(islice(lines, span))
 
 
+def _is_open(value: str) -> bool:
+    return value.startswith('"') and value.count('"') % 2 == 1
+
+
 def _across_lines(ahead: deque[str], width: int) -> tuple[list[str], int] | None:
     for span in range(2, len(ahead) + 1):
         values = "\n".join(islice(ahead, span)).split("\t")
         if len(values) > width:
             break
-        if len(values) == width and all(_QUOTED.fullmatch(value) for value in values if "\n" in value):
+        closed = not _is_open(values[-1]) and all(_QUOTED.fullmatch(v) for v in values if "\n" in v)
+        if closed and len(values) == width:
             return values, span
     return None
 

@@ -1,9 +1,9 @@
 """Bilingual tables as spreadsheets save them: finding the header and the columns."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain, count, dropwhile, islice
 from pathlib import Path
+from statistics import mode
 from typing import IO, NamedTuple
 
 from nebel.documents import LanguagePair
@@ -136,7 +136,7 @@ def _unheaded(
     spoken = {language.code for cell in body[0].values if (language := _heading_language(cell, languages))}
     if len(spoken) > 1 and spoken.intersection(languages):
         raise other_languages(sorted(spoken), languages)
-    width = Counter(len(row.values) for row in body).most_common(1)[0][0]
+    width = mode(len(row.values) for row in body)
     # Row numbers, ids and empty margins are not text.
     textual = [
         place

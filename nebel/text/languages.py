@@ -1,7 +1,6 @@
 """Languages as people write them: `en`, `eng`, `English`, `pt_br`, `pob`, `Português (Brasil)`."""
 
 import re
-import unicodedata
 from collections.abc import Collection, Sequence
 from functools import cache
 from pathlib import Path, PurePath
@@ -9,6 +8,7 @@ from typing import NamedTuple
 
 from nebel.documents import LanguagePair
 from nebel.errors import UsageError
+from nebel.text.folding import fold
 
 _WORD = re.compile(r"[^\W_]+")
 _LOCALE = re.compile(r"([a-z]{2,3})((?:[-_][a-z0-9]{2,8})*)(?:[.@][\w-]+)?", re.IGNORECASE)
@@ -31,14 +31,9 @@ class Label(NamedTuple):
     words: tuple[str, ...]
 
 
-def _fold(text: str) -> str:
-    letters = unicodedata.normalize("NFKD", text.casefold())
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
-
-
 def words_of(name: str) -> tuple[str, ...]:
     """The words of a name or heading, without case, accents or punctuation."""
-    return tuple(_WORD.findall(_fold(name)))
+    return tuple(_WORD.findall(fold(name)))
 
 
 @cache
@@ -113,7 +108,7 @@ def label_of(name: str, expected: Collection[str] = ()) -> Label:
     if "hi" in words[end:] and not _spelt(words[end - 1 : end], expected):
         end = words.index("hi", end) + 1  # Hindi, not "hearing impaired"
     # The full stop in `news.en-pt.pt` keeps it from reading as pt-PT.
-    doubled = end > 1 and f"{words[end - 1]}.{words[end - 1]}" in _fold(name)
+    doubled = end > 1 and f"{words[end - 1]}.{words[end - 1]}" in fold(name)
     for stop in range(end, 0, -1):
         for start in range(max(0, stop - (1 if doubled else _LONGEST_SPELLING)), stop):
             language = _spelt(words[start:stop], expected)
