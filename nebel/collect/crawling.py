@@ -1,5 +1,6 @@
 """What the sources that follow links share: a bounded crawl that pairs each page with its translation."""
 
+import logging
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
@@ -25,6 +26,8 @@ _NOT_A_PAGE = re.compile(
     r"|iso|mp[34]|m4a|og[gv]|wav|webm|mkv|avi)$",
     re.IGNORECASE,
 )
+
+log = logging.getLogger(__name__)
 
 
 class Rule(Section):
@@ -172,6 +175,10 @@ class Crawl(ABC):
             wanted = len(url) <= _LONGEST_ADDRESS and not _NOT_A_PAGE.search(urlsplit(url).path)
             if wanted and queued < self._options.pages and self._client.allows(url):
                 queued += self._memory.add(f"page {url}", {"depth": depth})
+                if queued == self._options.pages:
+                    log.warning(
+                        "%s: reached its limit of %d addresses (`pages`).", self._context.name, queued
+                    )
         self._memory.put("queued", {"count": queued})
 
     def _document(self, name: str, content: Content, variety: str | None = None) -> Document:

@@ -91,7 +91,7 @@ def _across_lines(ahead: deque[str], width: int) -> tuple[list[str], int] | None
         values = "\n".join(islice(ahead, span)).split("\t")
         if len(values) > width:
             break
-        closed = not _is_open(values[-1]) and all(_QUOTED.fullmatch(v) for v in values if "\n" in v)
+        closed = all(_QUOTED.fullmatch(value) for value in values if "\n" in value or _is_open(value))
         if closed and len(values) == width:
             return values, span
     return None

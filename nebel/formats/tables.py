@@ -13,7 +13,7 @@ from nebel.formats.bitext import Segment
 from nebel.formats.rows import Cells, read_rows
 from nebel.formats.streams import text_lines
 from nebel.formats.xml_units import other_languages
-from nebel.text.languages import Language, label_of, pair_in, words_of
+from nebel.text.languages import Language, label_of, language_name, pair_in, words_of
 
 WORKBOOKS = frozenset({".xlsx", ".xls", ".ods"})
 WORKBOOK_REMEDY = "workbooks are not read; save the sheet as CSV"
@@ -44,15 +44,19 @@ class _Layout(NamedTuple):
 def read_table(
     path: Path, columns: Sequence[str], optional: Sequence[str], languages: LanguagePair
 ) -> list[Row]:
-    """Read the named columns, which include `source` and `target`. With no header they come in order."""
+    """Read the named columns, which include `source` and `target`. With no header they come in order.
+
+    Rows with no word on either side, such as rules and sums, are left out.
+    """
     if path.suffix.lower() in WORKBOOKS:
         raise NebelError(f"{path}: {WORKBOOK_REMEDY}")
     try:
         with stored_file(path).open() as stream:
             layout, rows = _open_table(stream, columns, optional, languages, path.stem)
-            return [_checked(row, layout, [*columns, *optional]) for row in rows]
+            table = [_checked(row, layout, [*columns, *optional]) for row in rows]
     except UnusableDocumentError as error:
         raise NebelError(f"{path}: {error}") from error
+    return [row for row in table if any(words_of(row.cells[side]) for side in _SIDES)]
 
 
 def table_segments(stream: IO[bytes], languages: LanguagePair, name: str) -> Iterator[Segment]:
@@ -91,8 +95,10 @@ def _open_table(
     for number, row in enumerate(top):
         if layout := _headed(row, [*columns, *optional], languages):
             if missing := [column for column in columns if column not in layout.places]:
+                spoken = dict(zip(_SIDES, map(language_name, languages), strict=True))
+                wanted = repr(missing[0]) + (f" or {spoken[missing[0]]!r}" if missing[0] in spoken else "")
                 raise UnusableDocumentError(
-                    f"the header on line {row.line} lacks the column {missing[0]!r}; add it"
+                    f"the header on line {row.line} lacks the column {wanted}; add it"
                 )
             return layout, (below for below in chain(top[number + 1 :], rows) if below.values != row.values)
     body = list(dropwhile(lambda row: sum(map(bool, row.values)) < 2, top))  # a title has one cell
@@ -125,7 +131,7 @@ def _headed(row: Cells, columns: Sequence[str], languages: LanguagePair) -> _Lay
             column = meanings.get(first, first)
             if column in columns and _FILLERS.issuperset(rest) and place not in places.values():
                 places.setdefault(column, place)
-    return _Layout(places, len(row.values), variety) if places.keys() >= set(_SIDES) else None
+    return _Layout(places, len(row.values), variety) if len(places) > 1 else None
 
 
 def _unheaded(

@@ -7,7 +7,7 @@ way that separates them best. The song is the best matched pair of blocks; align
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
-from itertools import accumulate, product
+from itertools import accumulate, groupby, product
 from typing import NamedTuple
 
 from bs4 import Tag
@@ -40,8 +40,9 @@ class Block(NamedTuple):
 def verse_blocks(page: Page, selectors: Sequence[str], languages: LanguagePair) -> list[Block]:
     """Every run of verse on the page that is in either language."""
     groups: defaultdict[Hashable, list[Line]] = defaultdict(list)
-    for line in lines_of(page.soup, verse=True):
-        groups[tuple(map(_style, line.ancestors))].append(line)
+    for _, run in groupby(lines_of(page.soup, verse=True), key=lambda line: id(line.ancestors)):
+        lines = list(run)
+        groups[tuple(map(_style, lines[0].ancestors))] += lines
     for selector in selectors:
         groups[selector] = [line for tag in page.soup.select(selector) for line in lines_of(tag, verse=True)]
     return [
@@ -123,7 +124,8 @@ def _splits(lines: list[Line]) -> Iterator[Sequence[Hashable]]:
         for line in lines
     ]
     for depth in range(min(len(line.ancestors) for line in lines)):
-        yield [id(line.ancestors[depth]) for line in lines]
+        if lines[0].ancestors[depth] is not lines[-1].ancestors[depth]:
+            yield [id(line.ancestors[depth]) for line in lines]
     stanzas = list(accumulate(line.after_gap for line in lines))
     yield [stanza % 2 for stanza in stanzas]
     yield [place % 2 for place in places]

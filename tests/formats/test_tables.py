@@ -28,7 +28,7 @@ def segments(text, name="corpus"):
     [
         'source,target,count\nbread,pão,3\n"yes, sir","sim, senhor"\n',
         "bread\tpão\t3\nyes, sir\tsim, senhor",
-        "bread;pão;3\r\nyes, sir;sim, senhor;\r\n",
+        "bread;pão;3\r\nyes, sir;sim, senhor;\r\n---\r\n;;3",
         "bread;pão;3\ryes, sir;sim, senhor;\r",
         'sep=;\nMy words, 2024;;\n;;\n\n SOURCE ;Target;Count\nbread;pão;3\n;;\n"yes,\nsir";sim, senhor;\n',
         'Count\tPortuguês (Brasil)\tEnglish\tNote\n3\tpão\tbread\tfood\n\t"sim,\r\nsenhor"\t"yes, sir"\t\n',
@@ -53,10 +53,12 @@ def test_words_that_look_like_headings_are_entries(tmp_path):
     ("text", "cause"),
     [
         ("source,target\nbread,pão\n", "line 1 lacks the column 'verdict'"),
+        ("target,verdict\npão,accept\n", "lacks the column 'source'"),
         ("bread,pão\n", "add a header row: source, target, verdict"),
         ("source,target,verdict\nyes, sir,sim,accept\n", "line 2 has 4 cells"),
         ('source,target,verdict\n"bread,pão,accept\n', "line 2 is not valid CSV"),
-        ("English,Spanish,verdict\nbread,pan,accept\n", "its languages are en, es"),
+        ("English,Spanish,verdict\nbread,pan,accept\n", "lacks the column 'target' or 'Portuguese'"),
+        ("English,Spanish\nbread,pan\n", "its languages are en, es"),
         ("bread\nmilk\n", "only one column"),
     ],
 )
