@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 from apscheduler.schedulers.background import BackgroundScheduler
 
 from nebel.crawl.collector import Collector
+from nebel.crawl.growth import has_grown
 from nebel.crawl.runner import HOUR, back_off, describe, printable
 from nebel.crawl.yields import credit
 from nebel.reports import CycleReport
@@ -21,7 +22,7 @@ from nebel.store.spool import Spool, Spooled
 from nebel.workspace import Workspace
 
 if TYPE_CHECKING:
-    from nebel.learner import Learner
+    from nebel.learn.learner import Learner
 
 CYCLE_PAIRS, CYCLE_DOCUMENTS = 20_000, 500
 GRACE_SECONDS = 3  # for the cycle under way when asked to stop
@@ -50,8 +51,8 @@ class Daemon:
         """Make `run` return after the cycle under way."""
         self._collector.stop.set()
 
-    def run(self) -> None:
-        """Learn on this thread until stopped. Raises WorkspaceBusyError if another learner is at work."""
+    def run(self) -> bool:
+        """Learn on this thread. False if it was stopped. Raises WorkspaceBusyError beside another learner."""
         with self._workspace.learner() as learner, self._collecting():
             while not self.is_stopping:
                 self._collector.news.clear()
@@ -62,11 +63,12 @@ class Daemon:
                     self._learn(learner, batch)
                 elif finished:
                     if not self._keep_up(learner):
-                        return
+                        return True
                 elif not self._once and time.monotonic() >= self._next_upkeep:
                     self._keep_up(learner)
                 else:
                     self._collector.news.wait(self._timing.tick)
+        return False
 
     @contextmanager
     def _collecting(self) -> Iterator[None]:
@@ -94,6 +96,9 @@ class Daemon:
         started = time.monotonic()
         try:
             self._spool.begin(batch, _retry_delay)
+            for item in batch:
+                if item.urgent and has_grown(self._workspace.database, item.document):
+                    learner.forget(item.document.name)
             report = learner.learn([item.document for item in batch])
         except KeyboardInterrupt:
             self._spool.give_back(batch)

@@ -100,11 +100,17 @@ class FolderSource:
 
     def _read(self, finding: Finding) -> Iterator[list[Document]]:
         stamps = [self._stamps.get(path) for path in finding.paths]
+        for name in {finding.name, *map(str, finding.paths)}:
+            if refused := (self._memory.get(key := self._key("document", name)) or {}).get("refused"):
+                self._memory.put(key, {})
+                self._memory.withdraw(refused)
         for document in self._documents(finding):
             if stamps != [_stamp(path) for path in finding.paths]:
                 return  # still being written after all; the next look finds it again
             key = self._key("document", document.name)
             note = {"digest": hashlib.sha256(pack_content(document.content)).hexdigest()}
+            if isinstance(document.content, Unreadable):
+                note["refused"] = document.name
             if self._memory.get(key) != note:
                 self._memory.put(key, note)
                 self._last_handed = key, note

@@ -57,6 +57,9 @@ class Memory(Protocol):
     def put(self, key: str, data: Data) -> None:
         """Keep a note, such as a cursor or the fact that something was seen. It is not queued."""
 
+    def withdraw(self, name: str) -> None:
+        """Take an `Unreadable` document off the list of those set aside, as its fault has been mended."""
+
 
 @dataclass(frozen=True)
 class Context:

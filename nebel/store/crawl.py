@@ -15,6 +15,7 @@ class CrawlMemory:
         self._database, self._source = database, source
         self._added: dict[str, Task] = {}
         self._notes: dict[str, Data] = {}
+        self._withdrawn: list[str] = []
         self.task: Task | None = None
 
     def add(self, key: str, data: Data | None = None, *, every: float | None = None) -> bool:
@@ -47,9 +48,12 @@ class CrawlMemory:
     def put(self, key: str, data: Data) -> None:
         self._notes[key] = data
 
+    def withdraw(self, name: str) -> None:
+        self._withdrawn.append(name)
+
     @property
     def changed(self) -> bool:
-        return bool(self.task or self._added or self._notes)
+        return bool(self.task or self._added or self._notes or self._withdrawn)
 
     def hasten(self, *, recurring: bool) -> None:
         """Make tasks that failed due now and, if asked, those that recur."""
@@ -88,6 +92,15 @@ class CrawlMemory:
                 " ON CONFLICT DO UPDATE SET data = excluded.data",
                 [(self._source, key, json.dumps(data)) for key, data in self._notes.items()],
             )
+            for name in self._withdrawn:
+                connection.execute(
+                    "DELETE FROM set_aside WHERE origin = ? AND name = ?", (self._source, name)
+                )
+                connection.execute(
+                    "DELETE FROM crawl_spool WHERE origin = ? AND size = 1"
+                    " AND json_extract(details, '$.name') = ?",
+                    (self._source, name),
+                )
         self.discard()
 
     def postpone(self, delay: Callable[[int], float | None]) -> None:
@@ -108,7 +121,7 @@ class CrawlMemory:
 
     def discard(self) -> None:
         """Drop the step's changes, and leave its task first in line."""
-        self._added, self._notes, self.task = {}, {}, None
+        self._added, self._notes, self._withdrawn, self.task = {}, {}, [], None
 
     def _queue(self, tasks: list[Task]) -> None:
         now = time.time()

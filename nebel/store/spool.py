@@ -21,6 +21,7 @@ def estimated_pairs(document: Document) -> int:
 class Spooled(NamedTuple):
     id: int
     attempts: int  # earlier ones, which raised or ended the process
+    urgent: bool
     document: Document
 
 
@@ -53,12 +54,12 @@ class Spool:
     def batch(self, most_pairs: int, most_documents: int) -> list[Spooled]:
         """The next documents to learn, urgent ones first. One that has failed before comes alone."""
         queue = self._database.rows(
-            "SELECT id, attempts, size FROM crawl_spool WHERE due <= ?"
+            "SELECT id, attempts, urgent, size FROM crawl_spool WHERE due <= ?"
             " ORDER BY urgent DESC, attempts > 0, id LIMIT ?",
             (time.time(), most_documents),
         )
         batch: list[Spooled] = []
-        for row, attempts, size in queue:
+        for row, attempts, urgent, size in queue:
             most_pairs -= size
             if batch and (most_pairs < 0 or attempts or batch[0].attempts):
                 break
@@ -66,7 +67,12 @@ class Spool:
                 "SELECT details, content FROM crawl_spool WHERE id = ?", (row,)
             )
             batch.append(
-                Spooled(row, attempts, Document(content=unpack_content(content), **json.loads(details)))
+                Spooled(
+                    row,
+                    attempts,
+                    bool(urgent),
+                    Document(content=unpack_content(content), **json.loads(details)),
+                )
             )
         return batch
 

@@ -33,7 +33,7 @@ CREATE INDEX crawl_queue ON crawl_items (source, due) WHERE due IS NOT NULL;
 
 -- Documents fetched and not yet learnt.
 CREATE TABLE crawl_spool (
-    id INTEGER PRIMARY KEY,
+    id INTEGER PRIMARY KEY AUTOINCREMENT,  -- a row may be withdrawn while a cycle holds its id
     origin TEXT NOT NULL,
     urgent INTEGER NOT NULL,
     size INTEGER NOT NULL,  -- in sentence pairs, roughly
