@@ -1,0 +1,185 @@
+"""Timed text: SRT, WebVTT, ASS/SSA, MicroDVD and LRC, told apart by content."""
+
+import re
+from itertools import pairwise
+from typing import NamedTuple
+
+from nebel.errors import UnusableDocumentError
+
+
+class Cue(NamedTuple):
+    start: float  # seconds
+    end: float
+    text: str  # lines as shown, with their markup
+
+
+class Subtitles(NamedTuple):
+    cues: list[Cue]
+    notes: list[str]
+    verse: bool = False
+
+
+def read_subtitles(text: str) -> Subtitles | None:
+    """The non-empty cues of `text`, whose lines end in LF, in order of time. None if it is not timed."""
+    text = "\n" + text
+    if "\n\n\n" in text and not _ADJACENT_LINES.search(text):
+        text = text.replace("\n\n", "\n")  # a blank line after every line
+    for read in (_read_substation, _read_timing_lines, _read_microdvd, _read_lrc):
+        if subtitles := read(text):
+            cues = [cue for cue in subtitles.cues if cue.text]
+            return subtitles._replace(cues=sorted(cues, key=lambda cue: cue.start))
+    return None
+
+
+def join_parts(parts: list[list[Cue]]) -> list[Cue]:
+    """Put the parts of a film on one clock. A part whose times already run on is left where it is."""
+    joined: list[Cue] = []
+    for cues in filter(None, parts):
+        shift = joined[-1].end if joined and cues[0].start < joined[-1].start else 0.0
+        joined += [Cue(start + shift, end + shift, text) for start, end, text in cues] if shift else cues
+    return joined
+
+
+def _skipped(line_numbers: list[int]) -> list[str]:
+    if not line_numbers:
+        return []
+    places = ", ".join(map(str, line_numbers[:5])) + (" and more" if len(line_numbers) > 5 else "")
+    return [f"cues skipped for a damaged time: {len(line_numbers)} (line {places})"]
+
+
+_ADJACENT_LINES = re.compile(r"[^\n]\n[^\n]")
+
+# SRT and WebVTT. pysubs2 drops times that lack a fraction and glues a damaged cue to the one before.
+_TIME = r"(?:(\d{1,3}) ?: ?)?(\d\d?) ?: ?(\d\d?(?:[,.:] ?\d{1,9})?)"
+_TIMING_LINE = re.compile(
+    rf"\n[ \t]*+(?:(?:\d++[ \t]++)?{_TIME}[ \t]*+[-–—>][-–—> \t]*+{_TIME}(?!\S)(.*)"
+    r"|(?=.*-->)(?=.*\d:\d).*)"
+)
+_CUE_SETTINGS = re.compile(r"\s(?:align|line|position|region|size|vertical|[XY][12]):\S+")
+_WEBVTT_EXTRAS = re.compile(r"\n\n(?:(?:NOTE|STYLE|REGION)\b.*(?:\n.+)*+|.+\Z)")
+
+
+def _read_timing_lines(text: str) -> Subtitles | None:
+    fields = _TIMING_LINE.split(text)
+    webvtt = fields[0].lstrip().startswith("WEBVTT")
+    if len(fields) == 1:
+        return Subtitles([], []) if webvtt else None
+    bodies = fields[8::8]
+    if webvtt:
+        bodies = [_WEBVTT_EXTRAS.sub("", body) for body in [*bodies[:-1], bodies[-1] + "\n"]]
+    endings = [body.rstrip().rpartition("\n") for body in bodies[:-1]]
+    # Only in a file that numbers its cues is a number before a timing line not dialogue.
+    numbered = [last.strip().isdigit() for _, _, last in endings]
+    if 2 * sum(numbered) > len(numbered):
+        bodies[:-1] = [
+            ending[0] if number else body
+            for body, ending, number in zip(bodies, endings, numbered, strict=False)
+        ]
+    starts, ends = (
+        list(map(_seconds, fields[first::8], fields[first + 1 :: 8], fields[first + 2 :: 8]))
+        for first in (1, 4)
+    )
+    cues, damaged, line_number = [], [], fields[0].count("\n")
+    for start, end, rest, body, raw in zip(starts, ends, fields[7::8], bodies, fields[8::8], strict=True):
+        if 0 <= start <= end:
+            cues.append(Cue(start, end, (_CUE_SETTINGS.sub("", rest) + body if rest else body).strip()))
+        else:
+            damaged.append(line_number + 1)
+        line_number += 1 + raw.count("\n")
+    return Subtitles(cues, _skipped(damaged)) if cues or webvtt else None
+
+
+def _seconds(hours: str | None, minutes: str | None, seconds: str) -> float:
+    """Negative for a timing line that could not be read."""
+    if minutes is None:
+        return -1.0
+    decimal = seconds.replace(",", ".").replace(":", ".").replace(" ", "")
+    return 3600 * int(hours or 0) + 60 * int(minutes) + float(decimal)
+
+
+_EVENT = re.compile(
+    r"\s*Dialogue:[^,]*(?:, ?\d\d?:\d\d?:\d\d?[.:]\d{1,3} ?){2}(?:,[^,]*){2}(?:,[-\d ]*){3},.*,"
+)
+_TYPESETTING = re.compile(r"\\(?:move|i?clip|org|p[1-9]|[kK][fo]?\d)")
+_SIGN_STYLE = re.compile(r"(?i)sign|credit|title(?<!subtitle)|kara|romaji|kanji|typeset|\b(?:op|ed)\d*\b")
+
+
+def _read_substation(text: str) -> Subtitles | None:
+    """Keep speech. Signs, karaoke and drawings show by their tags, their effect or their style's name."""
+    if "Dialogue:" not in text or not re.search(r"(?i)\[(?:events|script info)\]", text):
+        return None
+    import pysubs2  # only this format pays for the import
+
+    lines = [(number, line) for number, line in enumerate(text.split("\n")) if "Dialogue:" in line[:12]]
+    damaged = [number for number, line in lines if not _EVENT.match(line)]
+    sound = "\n".join(line for _, line in lines if _EVENT.match(line) and not _TYPESETTING.search(line))
+    try:
+        events = pysubs2.SSAFile.from_string(f"[Events]\n{sound}", format_="ass").events
+    except ValueError as error:
+        raise UnusableDocumentError(f"damaged ASS subtitles ({error}); save the file again") from error
+    sign_styles = set(filter(_SIGN_STYLE.search, {event.style for event in events}))
+    speech = [event for event in events if event.style not in sign_styles and event.effect != "fx"]
+    flowing = [event for event in speech if r"\pos" not in event.text]
+    if 10 * len(flowing) >= len(speech):  # otherwise the file positions its dialogue too
+        speech = flowing
+    cues = [
+        Cue(event.start / 1000, event.end / 1000, event.plaintext.strip())
+        for event in speech
+        if event.end > event.start
+    ]
+    return Subtitles(cues, _skipped(damaged))
+
+
+_MICRODVD_LINE = re.compile(r"\n[ \t]*+\{(\d{1,7})\}\{(\d{0,7})\}(.*)")
+_FRAME_RATE = re.compile(r"[1-9]\d\d?(?:[.,]\d+)?")
+_USUAL_FRAME_RATE = 23.976
+
+
+def _read_microdvd(text: str) -> Subtitles | None:
+    lines = _MICRODVD_LINE.findall(text)
+    if not _most_lines(len(lines), text):
+        return None
+    rate, notes = _USUAL_FRAME_RATE, [f"no frame rate declared; took {_USUAL_FRAME_RATE}"]
+    if lines[0][:2] in (("0", "0"), ("1", "1")):
+        declared = lines.pop(0)[2].strip()
+        if not _FRAME_RATE.fullmatch(declared):
+            raise UnusableDocumentError(
+                f"{declared[:40]!r} stands where MicroDVD declares its frame rate; "
+                "make the first line {1}{1}23.976, or the film's own rate"
+            )
+        rate, notes = float(declared.replace(",", ".")), []
+    cues = [
+        Cue(
+            int(start) / rate,
+            max(int(start), int(end or 0)) / rate,
+            re.sub(r"(?:^|\|)/?", "\n", body).strip(),
+        )
+        for start, end, body in lines
+    ]
+    return Subtitles(cues, notes)
+
+
+_LRC_TIME = r"\[(\d{1,3}):(\d\d?(?:[.:,]\d{1,3})?)\]"
+_LRC_LINE = re.compile(rf"\n[ \t]*+(?P<times>(?:{_LRC_TIME} ?)++)(?P<words>.*)")
+_LRC_HEADER = re.compile(r"\n\[[a-zA-Z#]+:.*")
+_LAST_VERSE_SECONDS = 5.0
+
+
+def _read_lrc(text: str) -> Subtitles | None:
+    """A line lasts until the next begins, and a line with several times is sung at each."""
+    lines = list(_LRC_LINE.finditer(text))
+    if not lines or not _most_lines(len(lines), _LRC_HEADER.sub("", text)):
+        return None
+    verses = [
+        (_seconds(None, minutes, seconds), words)
+        for line in lines
+        for words in [line["words"].strip()]
+        for minutes, seconds in re.findall(_LRC_TIME, line["times"])
+    ]
+    verses.sort(key=lambda verse: verse[0])
+    verses.append((verses[-1][0] + _LAST_VERSE_SECONDS, ""))
+    return Subtitles([Cue(start, end, words) for (start, words), (end, _) in pairwise(verses)], [], True)
+
+
+def _most_lines(count: int, text: str) -> bool:
+    return count > 0 and 2 * count >= sum(1 for line in text.split("\n") if line.strip())
