@@ -1,0 +1,1 @@
+"""Word alignment: IBM-1, then an HMM, both directions trained by agreement (Liang et al. 2006)."""
