@@ -49,6 +49,18 @@ class Database:
         rows = self.rows(sql, parameters)
         return rows[0][0] if rows else None
 
+    def fact(self, name: str, default: Any = None) -> Any:
+        value = self.value("SELECT value FROM facts WHERE name = ?", [name])
+        return default if value is None else value
+
+    def set_fact(self, name: str, value: str | float | None) -> None:
+        with self.transaction() as connection:
+            connection.execute("INSERT OR REPLACE INTO facts VALUES (?, ?)", (name, value))
+
+    def add_to_fact(self, name: str, amount: int) -> None:
+        with self.transaction():
+            self.set_fact(name, self.fact(name, 0) + amount)
+
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
         """Write all or nothing. An inner transaction joins the outer one."""

@@ -1,0 +1,3 @@
+from nebel.cli.main import main
+
+main()

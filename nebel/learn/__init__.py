@@ -1,0 +1,1 @@
+"""The learning cycle: it runs the stages and keeps what they find in the store."""

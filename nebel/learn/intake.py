@@ -1,0 +1,145 @@
+"""Decide what is new in each document, and gather the new text into batches of bounded size."""
+
+import re
+import time
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field, replace
+
+from nebel.documents import Bitext, Content, Document, Reading, SentencePair
+from nebel.identity import digest
+from nebel.store.documents import Documents, StoredDocument
+
+# Together these keep a batch under 1 GB.
+_BATCH_CHARACTERS = 14_000_000
+_BATCH_AREA = 1_200_000_000  # the products of paired sentences' lengths, which the aligner's cells follow
+_BATCH_DOCUMENTS = 5000
+
+_MARKS_PER_WORK = 32
+_MARK_LETTERS = 16  # shorter sentences turn up in every film
+_SAME_WORK_SHARE = 0.34
+
+_NOT_LETTERS = re.compile(r"[^\w\n]+")
+
+
+@dataclass
+class Arrival:
+    """A document that has been read, with the pairs that count as evidence."""
+
+    stored: StoredDocument
+    content: bytes
+    pairs: list[SentencePair]
+    one_work: bool
+    replaces: bool = False  # it is being read again
+    own_pairs: list[int] = field(default_factory=list)
+    repeated_pairs: list[int] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Digests:
+    """What identifies a reading, whatever its encoding, timing, case and punctuation."""
+
+    text: int
+    pairs: list[int]
+    marks: list[int]  # the lowest digests of its sentences: a sample that other releases mostly share
+
+
+def is_one_work(content: Content) -> bool:
+    return not isinstance(content, Bitext) or content.one_work
+
+
+def digests_of(reading: Reading, one_work: bool) -> Digests:
+    sources, targets = (_bare([pair[side] for pair in reading.pairs]) for side in (0, 1))  # type: ignore[misc]
+    pairs = [digest(b"%b\t%b" % pair) for pair in zip(sources, targets, strict=True)]
+    if one_work:
+        sources, targets = _bare(reading.source_sentences), _bare(reading.target_sentences)
+    marks = {digest(sentence) for sentence in sources if len(sentence) >= _MARK_LETTERS} if one_work else ()
+    return Digests(digest(b"".join([*sources, b"\t", *targets])), pairs, sorted(marks)[:_MARKS_PER_WORK])
+
+
+def _bare(sentences: list[str]) -> list[bytes]:
+    return _NOT_LETTERS.sub("", "\n".join(sentences).lower()).encode().split(b"\n")
+
+
+class Batch:
+    """Documents that are aligned and committed together."""
+
+    def __init__(self, documents: Documents) -> None:
+        self._documents = documents
+        self.arrivals: list[Arrival] = []
+        self.marks: defaultdict[int, set[int]] = defaultdict(set)  # those of new works
+        self._next_id = documents.next_id()
+        self._texts: set[int] = set()
+        self._pairs: set[int] = set()
+        self._characters = self._area = 0
+
+    @property
+    def is_full(self) -> bool:
+        return (
+            self._characters > _BATCH_CHARACTERS
+            or self._area > _BATCH_AREA
+            or len(self.arrivals) >= _BATCH_DOCUMENTS
+        )
+
+    def add_new(
+        self, document: Document, content: bytes, file_digest: int, reading: Reading, digests: Digests
+    ) -> int:
+        """Returns how many pairs the document adds."""
+        if digests.text in self._texts or self._documents.has_text(digests.text):
+            return 0
+        self._texts.add(digests.text)
+        one_work = is_one_work(document.content)
+        stored = StoredDocument(
+            id=self._next_id,
+            name=document.name,
+            origin=document.origin,
+            variety=document.variety,
+            copyrighted=document.copyrighted,
+            work=self._work_of(document.work, digests) if one_work else digests.text,
+            file_digest=file_digest,
+            text_digest=digests.text,
+            sentence_pairs=0,
+            learnt_at=int(time.time()),
+            reread_from=0,
+        )
+        self._next_id += 1
+        return self._add(Arrival(stored, content, reading.pairs, one_work), digests.pairs)
+
+    def add_again(
+        self, stored: StoredDocument, content: bytes, one_work: bool, reading: Reading, digests: Digests
+    ) -> None:
+        self._add(Arrival(replace(stored), content, reading.pairs, one_work, replaces=True), digests.pairs)
+
+    def _add(self, arrival: Arrival, digests: list[int]) -> int:
+        # A chorus or catchphrase counts once in its work, and a pair of bitext once in the whole store.
+        distinct: dict[int, SentencePair] = {}
+        for key, pair in zip(digests, arrival.pairs, strict=True):
+            distinct.setdefault(key, pair)
+        if not arrival.one_work:
+            repeated = self._documents.known_pairs(list(distinct))
+            if arrival.replaces:
+                repeated.difference_update(self._documents.own_pairs(arrival.stored.id))
+            repeated |= self._pairs.intersection(distinct)
+            distinct = {key: pair for key, pair in distinct.items() if key not in repeated}
+            arrival.own_pairs, arrival.repeated_pairs = list(distinct), sorted(repeated)
+            self._pairs.update(distinct)
+        arrival.pairs = list(distinct.values())
+        arrival.stored.sentence_pairs = len(distinct)
+        self._characters += sum(len(source) + len(target) for source, target, _ in arrival.pairs)
+        self._area += sum(len(source) * len(target) for source, target, _ in arrival.pairs)
+        self.arrivals.append(arrival)
+        return len(distinct)
+
+    def _work_of(self, catalogue_id: str | None, digests: Digests) -> int:
+        """The work that a catalogue names, or that shares many sentences; otherwise a new one."""
+        named = [digest(f"work {catalogue_id}".encode())] if catalogue_id else []
+        for marks in (named, digests.marks):
+            hits = Counter(work for _, work in self._documents.works_marked(marks))
+            hits.update(work for mark in marks for work in self.marks.get(mark, ()))
+            if hits and max(hits.values()) >= _SAME_WORK_SHARE * len(marks):
+                work, new_marks = max(hits, key=lambda work: (hits[work], work)), named
+                break
+        else:
+            work, new_marks = digests.text, named + digests.marks
+        for mark in new_marks:
+            self.marks[mark].add(work)
+        return work

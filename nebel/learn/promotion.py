@@ -1,0 +1,185 @@
+"""Retrain the promoter, score candidates with it, and promote or demote them."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache, partial
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import expit
+
+from nebel.arrays import Bools, Floats, Ints
+from nebel.documents import LanguagePair
+from nebel.evidence import Count, Records, find
+from nebel.identity import pair_id
+from nebel.learn.neighbourhood import load_table
+from nebel.learn.priors import KnownPairs
+from nebel.measures.neural import load_encoder
+from nebel.measures.registry import all_measures, compute
+from nebel.measures.table import CandidateTable, Knowledge
+from nebel.measures.thesaurus import load_thesaurus
+from nebel.promote.bayes import Promoter, train
+from nebel.promote.lessons import Standing, better_of, primer, strata, workspace_lessons
+from nebel.seed import SeedEntry
+from nebel.settings import Settings
+from nebel.store.database import Database
+from nebel.store.entries import EXPLANATION_SCALE
+from nebel.store.scores import Event, Scored, Scores
+from nebel.tune import P
+
+KNOWN_BELIEFS = 20_000  # the commonest, from which affix patterns and synonyms are learnt
+_JUDGED_TERMS = 2000  # at most this many are fetched to teach the promoter
+_FIRM = 0.9  # the confidence from which a belief teaches
+_DEMOTION_MARGIN = 0.05  # keeps an entry near the threshold from coming and going
+_WORTH_KEEPING = 0.05
+
+
+class Changes(NamedTuple):
+    promoted: Ints  # the document of each one's best example
+    demoted: int
+
+
+class Promotion:
+    def __init__(
+        self,
+        database: Database,
+        settings: Settings,
+        languages: LanguagePair,
+        seed: list[SeedEntry],
+        known: KnownPairs,
+    ) -> None:
+        self._database, self._scores, self._threshold = database, Scores(database), settings.threshold
+        self._seed_words = [(source, target) for source, target, _ in seed if " " not in source + target]
+        self._seed_ids = np.sort(pair_id(known.source_id, known.target_id))
+        source, target = (
+            load_thesaurus(settings.thesauri[code], code) if code in settings.thesauri else None
+            for code in languages
+        )
+        encode = None
+        if settings.neural.enabled:
+            model = settings.neural.model
+            encode = partial(self._vectors, model, cache(partial(load_encoder, model)))
+        self._knowledge = Knowledge((), (source, target), encode)
+
+    def rescore(self, sources: Ints, *, retrain: bool) -> Changes:
+        """Score every contender of these source terms, and store the outcome in one transaction."""
+        verdicts = self._scores.verdicts()
+        sources = np.union1d(sources, verdicts[0, :_JUDGED_TERMS] if retrain else sources)
+        table, records = load_table(self._database, sources)
+        was_promoted = self._scores.promoted(sources)
+        names: list[str] = []
+        terms, confidence = np.zeros((0, 0), np.float32), np.zeros(0)
+        if len(table):
+            names, terms, confidence = self._judge(table, verdicts, retrain)
+        before = find(was_promoted, table.id) >= 0
+        promoted = confidence >= self._threshold - _DEMOTION_MARGIN * before
+        judged = np.isin(table.id, pair_id(*verdicts[:2]))
+        kept = np.flatnonzero(
+            promoted | judged | (confidence >= _WORTH_KEEPING) | (confidence >= table.best_rival(confidence))
+        )
+        kept = kept[np.argsort(table.id[kept])]
+        rising, falling = np.flatnonzero(promoted & ~before), np.flatnonzero(before & ~promoted)
+        vanished = np.setdiff1d(was_promoted, table.id).tolist()
+        events = [
+            *_events("promoted", table, rising, confidence, names, terms[:, rising]),
+            *_events("demoted", table, falling, confidence, names, -terms[:, falling]),
+            *(Event(entry, "demoted", 0, "its evidence is gone or outnumbered") for entry in vanished),
+        ]
+        explanations = np.clip(np.rint(terms[:, kept].T * EXPLANATION_SCALE), -127, 127).astype(
+            np.int8, order="C"
+        )
+        scored = Scored(*(column[kept] for column in _columns(table, records, confidence, promoted)))
+        self._scores.replace(sources, scored, names, explanations, events)
+        counted = ~table.is_name & ~judged
+        return Changes(
+            records["examples"]["document"][rising[counted[rising]], 0],
+            int(counted[falling].sum()) + len(vanished),
+        )
+
+    def measured(self, table: CandidateTable, beliefs: list[tuple[str, str]]) -> dict[str, Floats]:
+        """The measures that depend on beliefs."""
+        table.knowledge = replace(self._knowledge, beliefs=list(dict.fromkeys([*self._seed_words, *beliefs])))
+        return compute(table, from_beliefs=True)
+
+    def _judge(
+        self, table: CandidateTable, verdicts: Ints, retrain: bool
+    ) -> tuple[list[str], Floats, Floats]:
+        """The names of the terms of the log-odds, the terms, and the confidences."""
+        table.knowledge = self._knowledge
+        values, stratum = compute(table, from_beliefs=False), strata(table)
+        in_seed = find(self._seed_ids, table.id) >= 0
+        seed_term = (P("seedlo", 2.0) * in_seed).astype(np.float32)
+        accepted, rejected = (np.isin(table.id, pair_id(*verdicts[:2, verdicts[2] == n])) for n in (1, 0))
+        categorical = {name for name, measure in all_measures().items() if measure.categorical}
+
+        # A first look, which no belief has a part in, finds the pairs that the text alone makes firm.
+        # They stand in for beliefs about new words, and for the seed where there is none.
+        first = _first_look(frozenset(values), frozenset(categorical))
+        firm: Bools = expit(first.log_odds(first.terms(values, stratum), stratum) + seed_term) >= _FIRM
+        words = np.flatnonzero(firm & ~rejected & ~table.is_phrase & ~table.is_name).tolist()
+        fresh = [(table.source[row], table.target[row]) for row in words]
+        values |= self.measured(table, self._scores.commonest_beliefs(KNOWN_BELIEFS) + fresh)
+
+        stored = self._database.fact("promoter")
+        promoter = Promoter.from_json(stored) if stored else None
+        if retrain or promoter is None:
+            lessons, held_back = workspace_lessons(table, values, Standing(in_seed, firm, accepted, rejected))
+            promoter = better_of(train(primer().plus(lessons), categorical), promoter, held_back)
+            self._database.set_fact("promoter", promoter.to_json())
+        terms = np.vstack([promoter.terms(values, stratum), seed_term])
+        return [*values, "seed"], terms, expit(promoter.log_odds(terms, stratum))
+
+    def _vectors(
+        self, model: str, encoder: Callable[[], Callable[[list[str]], Floats]], terms: list[str]
+    ) -> Floats:
+        """Each term is encoded once. Progress is saved as it goes, since a first run takes minutes."""
+        vectors = self._scores.vectors(model, terms)
+        new = sorted(set(terms) - set(vectors), key=lambda term: (len(term), term))
+        for start in range(0, len(new), 2048):
+            portion = new[start : start + 2048]
+            encoded = dict(zip(portion, encoder()(portion).astype("<f2"), strict=True))
+            self._scores.add_vectors(model, encoded)
+            vectors |= encoded
+        return np.stack([vectors[term] for term in terms])
+
+
+@cache
+def _first_look(measures: frozenset[str], categorical: frozenset[str]) -> Promoter:
+    lessons = primer()
+    return train(
+        lessons._replace(values={n: v for n, v in lessons.values.items() if n in measures}), categorical
+    )
+
+
+def _columns(table: CandidateTable, records: Records, confidence: Floats, promoted: Bools) -> Scored:
+    return Scored(
+        id=table.id,
+        source_id=table.description["source_id"],
+        target_id=table.description["target_id"],
+        source=np.array(table.source, object),
+        target=np.array(table.target, object),
+        kind=np.array(["word", "phrase", "name"], object)[np.where(table.is_phrase, 1, 2 * table.is_name)],
+        source_tag=table.description["tags"][:, 0],
+        score=confidence,
+        promoted=promoted,
+        sightings=records["counts"][:, Count.SIGHTINGS],
+        works=records["counts"][:, Count.WORKS],
+        first_seen=records["first_seen"],
+        varieties=records["varieties"],
+    )
+
+
+def _events(
+    event: str, table: CandidateTable, rows: Ints, confidence: Floats, names: list[str], terms: Floats
+) -> list[Event]:
+    """Each with the three measures that pushed it hardest."""
+    if not len(rows):
+        return []
+    labels = np.array([name.replace("_", " ") for name in names], object)
+    reasons = map(", ".join, labels[np.argsort(-terms.T, axis=1)[:, :3]].tolist())
+    return [
+        Event(entry, event, score, reason)
+        for entry, score, reason in zip(
+            table.id[rows].tolist(), confidence[rows].tolist(), reasons, strict=True
+        )
+    ]

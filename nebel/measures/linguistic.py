@@ -1,0 +1,154 @@
+"""Linguistic measures: tags, affix patterns learnt from beliefs, synonyms and antonyms."""
+
+from collections import defaultdict
+from collections.abc import Callable
+
+import numpy as np
+from scipy import sparse
+
+from nebel.arrays import Bools, Floats, Ints
+from nebel.evidence import Count
+from nebel.measures.registry import measure
+from nebel.measures.table import CandidateTable
+from nebel.text.tags import Tag
+from nebel.text.tokens import number
+
+_LONGEST_PREFIX = 3
+_SHORTEST_ROOT = 4
+
+# Noun or name, verb, adjective, adverb, interjection, function word; untagged words are not measured.
+_CLASS = np.full(len(Tag), 5.0)
+_CLASS[[Tag.NOUN, Tag.PROPN, Tag.VERB, Tag.ADJ, Tag.ADV, Tag.INTJ, Tag.X]] = 0, 0, 1, 2, 3, 4, np.nan
+
+
+@measure()
+def same_tag(table: CandidateTable) -> Floats:
+    tagged = (table.description["tags"] != Tag.X).all(axis=1)
+    return np.where(tagged, table.mean(Count.SAME_TAG), np.nan)
+
+
+@measure(categorical=True)
+def tag_pair(table: CandidateTable) -> Floats:
+    return _CLASS[table.description["tags"]] @ (6, 1)
+
+
+@measure(categorical=True)
+def phrase_shape(table: CandidateTable) -> Ints:
+    return table.description["shape"] * 2 + (table.mean(Count.PIECE) > 0.5)
+
+
+@measure(categorical=True)
+def name_on_one_side(table: CandidateTable) -> Ints:
+    return np.digitize(table.mean(Count.NAME), (0.1, 0.4, 0.6))
+
+
+class _Graph:
+    """Candidates and beliefs, with the terms of each side numbered alike."""
+
+    def __init__(self, table: CandidateTable) -> None:
+        self.terms: list[list[str]] = []
+        self.candidates: list[Ints] = []
+        self.beliefs: list[Ints] = []
+        for side, column in enumerate(table.columns):
+            index, terms = number([*column.distinct, *(pair[side] for pair in table.knowledge.beliefs)])
+            self.terms.append(terms)
+            self.candidates.append(column.index)
+            self.beliefs.append(index[len(column.distinct) :])
+        self.matrix = _tally(self.beliefs, self.terms)
+        self.believed = _read(self.matrix, self.candidates)
+
+
+def _tally(pairs: list[Ints], names: list[list[str]]) -> sparse.csr_array:
+    return sparse.csr_array((np.ones(len(pairs[0]), np.float32), tuple(pairs)), shape=tuple(map(len, names)))
+
+
+def _read(matrix: sparse.csr_array, pairs: list[Ints]) -> Floats:
+    matrix.sort_indices()
+    return matrix[tuple(pairs)]
+
+
+def _affix_pattern(table: CandidateTable, affix_of: Callable[[str], str]) -> Floats:
+    """How much more often than chance other beliefs join these two affixes."""
+    graph = _Graph(table)
+    affixes, names = zip(*(number(list(map(affix_of, terms))) for terms in graph.terms), strict=True)
+    believed = [affix[terms] for affix, terms in zip(affixes, graph.beliefs, strict=True)]
+    asked = [affix[terms] for affix, terms in zip(affixes, graph.candidates, strict=True)]
+    tally = _tally(believed, list(names))
+    expected = tally.sum(axis=1)[asked[0]] * tally.sum(axis=0)[asked[1]] / max(len(believed[0]), 1)
+    return np.log((_read(tally, asked) - graph.believed + 1) / (expected + 1))
+
+
+@measure(uses_beliefs=True)
+def suffix_pattern(table: CandidateTable) -> Floats:
+    return _affix_pattern(table, lambda term: term[-3:])
+
+
+@measure(uses_beliefs=True)
+def prefix_pattern(table: CandidateTable) -> Floats:
+    return _affix_pattern(table, lambda term: term[:_LONGEST_PREFIX])
+
+
+@measure(uses_beliefs=True, categorical=True)
+def synonym_of_belief(table: CandidateTable) -> Ints:
+    """Paths through three other beliefs: the source's translation has another source, which has this target."""
+    graph = _Graph(table)
+    matrix, (source, target) = graph.matrix, graph.candidates
+    paths = _read(matrix @ matrix.T @ matrix, graph.candidates)
+    through_itself = graph.believed * (matrix.sum(axis=1)[source] + matrix.sum(axis=0)[target] - 1)
+    return np.minimum(paths - through_itself, 2)
+
+
+@measure(uses_beliefs=True, categorical=True)
+def kin_of_belief(table: CandidateTable) -> Bools:
+    """Another belief joins words of the same two roots: "friendly" and "amigável" beside "friend" and "amigo"."""
+    graph = _Graph(table)
+    roots, names = zip(
+        *(number([term[:_SHORTEST_ROOT] for term in terms]) for terms in graph.terms), strict=True
+    )
+    tally = _tally([root[terms] for root, terms in zip(roots, graph.beliefs, strict=True)], list(names))
+    return (
+        _read(tally, [root[terms] for root, terms in zip(roots, graph.candidates, strict=True)])
+        > graph.believed
+    )
+
+
+def _related(table: CandidateTable, relatives: Callable[[int, str], set[str]]) -> Bools:
+    """Is the candidate a belief with one of its terms swapped for a relative?"""
+    partners: list[defaultdict[str, set[str]]] = [defaultdict(set), defaultdict(set)]
+    for source, target in table.knowledge.beliefs:
+        partners[0][source].add(target)
+        partners[1][target].add(source)
+    near = set()
+    for side, column in enumerate(table.columns):
+        for term in column.distinct:
+            for relative in relatives(side, term) - {term}:
+                near.update(
+                    (partner, term) if side else (term, partner)
+                    for partner in partners[side].get(relative, ())
+                )
+    return np.fromiter(map(near.__contains__, zip(table.source, table.target, strict=True)), bool, len(table))
+
+
+@measure(uses_beliefs=True, categorical=True)
+def antonym_of_belief(table: CandidateTable) -> Bools:
+    """One term is a believed one with a short prefix, as "infeliz" is for "happy"."""
+
+    def unprefixed(_: int, term: str) -> set[str]:
+        return set() if " " in term or len(term) < _SHORTEST_ROOT + 2 else {term[2:], term[_LONGEST_PREFIX:]}
+
+    return _related(table, unprefixed)
+
+
+@measure(uses_beliefs=True, categorical=True)
+def thesaurus(table: CandidateTable) -> Ints | None:
+    """1 for a synonym of a belief, and 2 for an antonym."""
+    books = table.knowledge.thesauri
+    if not any(books):
+        return None
+
+    def related(relation: int) -> Bools:
+        return _related(
+            table, lambda side, term: book[relation].get(term, set()) if (book := books[side]) else set()
+        )
+
+    return np.where(related(1), 2, related(0))

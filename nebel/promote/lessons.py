@@ -1,0 +1,82 @@
+"""What the promoter is taught: the primer, the seed, verdicts and its own earlier beliefs."""
+
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from nebel.arrays import Bools, Floats, Ints
+from nebel.evidence import Count
+from nebel.measures.table import CandidateTable
+from nebel.promote.bayes import Lessons, Promoter, Values
+from nebel.tune import P
+
+PRIMER = Path(__file__).with_name("primer.npz")
+
+VERDICT_WEIGHT = 2.0
+_SAMPLE = 3000  # of the seed's and beliefs' lessons
+_HELD_BACK = 8  # one source term in this many
+_LEAST_HELD_BACK = 50
+_TOLERANCE = 1.02
+
+
+class Standing(NamedTuple):
+    """What is already held of each candidate in a table."""
+
+    in_seed: Bools
+    believed: Bools  # by the machine, and firmly
+    accepted: Bools
+    rejected: Bools
+
+
+def strata(table: CandidateTable) -> Ints:
+    """Words linked in one sentence pair, words linked in more, and phrases: each is judged its own way."""
+    return np.where(table.is_phrase, 2, table.counts[:, Count.SIGHTINGS] > 1)
+
+
+@cache
+def primer() -> Lessons:
+    """The measures of model-labelled candidates from open corpora, without their words.
+
+    The seed has no wrong entries and no doubtful right ones, so it cannot teach where the line between them
+    runs. These lessons can, and they let a workspace with no seed start out calibrated.
+    """
+    with np.load(PRIMER) as file:
+        values = dict(zip(file["measures"].tolist(), file["values"].astype(np.float32), strict=True))
+        return Lessons(values, file["stratum"], file["right"], file["weight"])
+
+
+def workspace_lessons(table: CandidateTable, values: Values, standing: Standing) -> tuple[Lessons, Lessons]:
+    """The lessons to train on, and those from the seed and verdicts that are held back to check the result."""
+    trusted = (standing.in_seed | standing.believed | standing.accepted) & ~standing.rejected
+    judged = standing.accepted | standing.rejected
+    # A rival is taught as wrong only if it was never repeated and nothing marks it as a synonym.
+    unsupported = ~trusted & (table.counts[:, Count.WORKS] == 1) & (values["synonym_of_belief"] == 0)
+
+    def rivals_of(chosen: Bools) -> Bools:
+        return unsupported & (table.best_rival(table.weight * chosen) > table.weight)
+
+    from_seed = standing.in_seed | rivals_of(standing.in_seed & trusted)
+    weight: Floats = np.select(
+        [judged, from_seed, trusted | rivals_of(trusted)],
+        [P("vw", VERDICT_WEIGHT), P("sw", 0.1), P("bw", 0.03)],
+    ).astype(np.float32)
+    # Ids are hashes, so the lowest are a random sample that stays the same from cycle to cycle.
+    inferred = np.flatnonzero((weight > 0) & ~judged & ~table.is_name)
+    sampled = judged.copy()
+    sampled[inferred[np.argsort(table.id[inferred] % 65521, kind="stable")[:_SAMPLE]]] = True
+    held_back = (table.description["source_id"] % 65521 % _HELD_BACK == 0) & (judged | from_seed)
+    lessons = Lessons(values, strata(table), trusted, weight)
+    return lessons.where(sampled & ~held_back), lessons.where(sampled & held_back)
+
+
+def better_of(challenger: Promoter, incumbent: Promoter | None, held_back: Lessons) -> Promoter:
+    """A retrained promoter is adopted unless it does worse on lessons that neither has seen."""
+    if (
+        incumbent is None
+        or incumbent.measures != challenger.measures
+        or len(held_back.right) < _LEAST_HELD_BACK
+    ):
+        return challenger
+    return challenger if challenger.loss(held_back) <= _TOLERANCE * incumbent.loss(held_back) else incumbent

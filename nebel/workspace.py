@@ -1,0 +1,207 @@
+"""The typed API over one workspace, which the commands, the daemon and the review page all call.
+
+Stages are imported where they are first needed: a look-up must not wait for numpy or numba.
+"""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from nebel.documents import Document, LanguagePair, Reading
+from nebel.errors import NebelError, UsageError, WorkspaceBusyError
+from nebel.identity import tidy_term
+from nebel.lexicon import DocumentInfo, Entry, Status
+from nebel.reports import CycleReport
+from nebel.store.database import Database
+from nebel.store.entries import best_entries, list_documents, read_status
+from nebel.store.verdicts import save_verdicts
+from nebel.text.languages import parse_pair
+
+if TYPE_CHECKING:
+    from nebel.align.glossary import Glossary
+    from nebel.disambiguation.senses import Senses
+    from nebel.export.exporter import Exporter
+    from nebel.learn.learner import Learner
+    from nebel.review.desk import Review
+    from nebel.review.dictionary import Dictionary
+    from nebel.settings import Settings
+
+DEFAULT_LANGUAGES = LanguagePair("en", "pt")
+
+StrPath = str | os.PathLike[str]
+# Takes the stage under way, and the share of the files that has been read.
+Progress = Callable[[str, float], None]
+
+
+def workspace_folder(folder: StrPath | None = None) -> Path:
+    return Path(folder or os.environ.get("NEBEL_STATE") or "state").expanduser().absolute()
+
+
+class Workspace:
+    """A folder with `nebel.toml` and the store. It is created if need be.
+
+    The language pair is fixed by `languages`, by `nebel.toml`, or by the first documents learnt.
+    """
+
+    def __init__(self, folder: StrPath | None = None, languages: str | None = None) -> None:
+        self.folder = workspace_folder(folder)
+        asked = parse_pair(languages) if languages else None
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            if not (self.folder / "nebel.toml").exists():
+                from nebel.settings import write_default_settings
+
+                write_default_settings(self.folder, asked)
+        except OSError as error:
+            raise NebelError(
+                f"{self.folder}: {error.strerror}. Choose another folder with --state."
+            ) from error
+        self.database = Database(self.folder / "nebel.db")
+        if asked:
+            self._fix_languages(asked)
+
+    @cached_property
+    def settings(self) -> "Settings":
+        from nebel.settings import load_settings
+
+        return load_settings(self.folder)
+
+    @property
+    def languages(self) -> LanguagePair:
+        if stored := self.database.fact("languages"):
+            return LanguagePair(*stored.split("-"))
+        return parse_pair(self.settings.languages) if self.settings.languages else DEFAULT_LANGUAGES
+
+    def _fix_languages(self, languages: LanguagePair) -> None:
+        stored = self.database.fact("languages")
+        if stored == str(languages):
+            return
+        if stored and ((status := self.status()).documents or status.verdicts):
+            raise UsageError(
+                f"{self.folder} holds {stored}, not {languages}. Give each language pair its own --state."
+            )
+        self.database.set_fact("languages", str(languages))
+
+    @contextmanager
+    def learner(self) -> Iterator["Learner"]:
+        """Become the workspace's one learner, or raise `WorkspaceBusyError`."""
+        from filelock import FileLock, Timeout
+
+        from nebel.learn.learner import Learner
+
+        lock = FileLock(self.folder / "learner.lock", blocking=False)
+        try:
+            lock.acquire()
+        except Timeout:
+            raise WorkspaceBusyError(
+                f"Another Nebel is already learning in {self.folder}. Stop it or wait for it;"
+                " a running daemon also takes files from its inbox."
+            ) from None
+        try:
+            self._fix_languages(
+                parse_pair(self.settings.languages) if self.settings.languages else self.languages
+            )
+            yield Learner(self.database, self.settings, self.languages)
+        finally:
+            lock.release()
+
+    def learn(self, *paths: StrPath, progress: Progress = lambda stage, share: None) -> CycleReport:
+        """Learn from files and folders now."""
+        from nebel.collect.files import guess_languages, survey
+
+        places = [Path(path) for path in paths]
+        if missing := next((place for place in places if not place.exists()), None):
+            raise NebelError(f"{missing}: no such file or folder. Check the path.")
+        if not self.database.fact("languages") and not self.settings.languages:
+            self._fix_languages(guess_languages(places) or DEFAULT_LANGUAGES)
+        findings = survey(places, self.languages)
+        if not findings:
+            source, target = self.languages
+            raise NebelError(
+                f"No {self.languages} documents in {', '.join(map(str, places))}."
+                f" Name pairs of files like x.{source}.srt and x.{target}.srt, or x.{source} and x.{target}."
+            )
+        total, done = sum(finding.size for finding in findings) or 1, 0
+
+        def documents() -> Iterator[Document]:
+            nonlocal done
+            for finding in findings:
+                for document in finding.documents():
+                    progress("Reading", done / total)
+                    yield document
+                done += finding.size
+
+        with self.learner() as learner:
+            report = learner.learn(documents(), lambda stage: progress(stage, done / total))
+            learner.catch_up(report)
+        return report
+
+    def forget(self, *names: StrPath) -> list[str]:
+        """Take back documents, sources, or all that came from files or folders. Returns the documents' names."""
+        from nebel.learn.naming import documents_meant
+
+        with self.learner() as learner:
+            meant = documents_meant(list(map(str, names)), self.documents(), self.languages)
+            learner.forget(meant)
+        return meant
+
+    @cached_property
+    def dictionary(self) -> "Dictionary":
+        """Look-up, in either language."""
+        from nebel.review.dictionary import Dictionary
+
+        return Dictionary(self.database, self.languages)
+
+    @cached_property
+    def review(self) -> "Review":
+        """The review queue, the audit and the dashboard."""
+        from nebel.review.desk import Review
+
+        return Review(self.database, self.languages, self.settings)
+
+    @cached_property
+    def exporter(self) -> "Exporter":
+        from nebel.export.exporter import Exporter
+
+        return Exporter(self.database, self.languages, self.settings)
+
+    @cached_property
+    def senses(self) -> "Senses":
+        """Which translation a word has in a given sentence."""
+        from nebel.disambiguation.senses import Senses
+
+        return Senses(self.database, self.languages, self.settings)
+
+    def glossary(self) -> "Glossary":
+        from nebel.learn.hints import build_glossary
+        from nebel.seed import load_seed
+        from nebel.store.scores import Scores
+
+        return build_glossary(load_seed(self.settings.seed, self.languages), Scores(self.database))
+
+    def preview(self, document: Document) -> Reading:
+        """Read a document without storing anything. Raises `UnusableDocumentError`."""
+        from nebel.align.reading import read_document
+
+        return read_document(document.content, self.languages, self.glossary())
+
+    def judge(self, verdicts: Iterable[tuple[str, str, bool | None]]) -> int:
+        """Accept (True), reject (False) or undo (None) pairs, all or none. Returns how many changed."""
+        tidy = [(tidy_term(source), tidy_term(target), accepted) for source, target, accepted in verdicts]
+        if not all(source and target for source, target, _ in tidy):
+            raise UsageError("A verdict needs both a source and a target.")
+        return save_verdicts(self.database, tidy)
+
+    def beliefs(self, limit: int = -1, *, candidates: bool = False) -> list[Entry]:
+        """Words and phrases, surest first."""
+        return list(best_entries(self.database, candidates=candidates, limit=limit))
+
+    def documents(self) -> list[DocumentInfo]:
+        """Those learnt and those set aside, by name."""
+        return list_documents(self.database)
+
+    def status(self) -> Status:
+        return read_status(self.database, self.languages)
