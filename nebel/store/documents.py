@@ -8,7 +8,15 @@ from typing import NamedTuple
 import numpy as np
 
 from nebel.documents import SentencePair
-from nebel.evidence import CANDIDATE_COUNT, EXAMPLE, EXAMPLES_PER_DOCUMENT, TERM_COUNT, Evidence, Records
+from nebel.evidence import (
+    CANDIDATE_COUNT,
+    EXAMPLE,
+    EXAMPLES_PER_DOCUMENT,
+    LINK,
+    TERM_COUNT,
+    Evidence,
+    Records,
+)
 from nebel.store.bulk import listed, write_rows
 from nebel.store.database import Database
 from nebel.store.sentences import POSITION_BITS
@@ -65,6 +73,11 @@ def _byte_planes(rows: Records) -> bytes:
     return np.ascontiguousarray(rows).view(np.uint8).reshape(len(rows) or 1, -1).T.tobytes()
 
 
+def _fill_from_planes(rows: Records, planes: Records) -> None:
+    if len(rows):
+        rows[:] = planes.reshape(-1, len(rows)).T.copy().view(rows.dtype).reshape(rows.shape)
+
+
 def _unpack_evidence(packed: bytes) -> Evidence:
     term_count, size = np.frombuffer(packed, "<i8", 2).tolist()
     terms, candidates = np.zeros(term_count, TERM_COUNT), np.zeros(size, CANDIDATE_COUNT)
@@ -75,8 +88,7 @@ def _unpack_evidence(packed: bytes) -> Evidence:
     planes = np.frombuffer(zlib.decompress(packed[16 + 8 * (term_count + size) :]), np.uint8)
     for rows in (terms["counts"], candidates["counts"], examples):
         own, planes = np.split(planes, [rows.nbytes])
-        if len(rows):
-            rows[:] = own.reshape(-1, len(rows)).T.copy().view(rows.dtype)
+        _fill_from_planes(rows, own)
     return Evidence(terms, candidates, examples)
 
 
@@ -128,6 +140,13 @@ class Documents:
 
     def evidence(self, document: int) -> Evidence:
         return _unpack_evidence(self._column("evidence", document))
+
+    def links(self, document: int) -> Records:
+        """The firm word links of the document's sentence pairs, as LINK rows in order of sentence."""
+        planes = np.frombuffer(zlib.decompress(self._column("links", document)), np.uint8)
+        links = np.zeros(len(planes) // LINK.itemsize, LINK)
+        _fill_from_planes(links, planes)
+        return links
 
     def own_pairs(self, document: int) -> list[int]:
         return np.frombuffer(self._column("own_pairs", document), "<i8").tolist()
