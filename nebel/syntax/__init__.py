@@ -1,0 +1,1 @@
+"""Dependency parsing of sentences that are already tokenised and tagged."""

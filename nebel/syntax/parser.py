@@ -1,0 +1,74 @@
+"""Dependency trees over Nebel's own tokens. spaCy is imported only when something is parsed."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from nebel.arrays import Bools
+from nebel.errors import UsageError
+from nebel.text.analysis import Analysis
+from nebel.text.grammar import base_language
+from nebel.text.tokens import Int32s, number
+
+SHIPPED_PARSERS = Path(__file__).parent / "models"
+
+
+@dataclass(frozen=True)
+class Parse:
+    """`head`, `label` and `morphology` have one element for each token of the analysis."""
+
+    head: Int32s
+    """Index into the analysis's tokens, not the sentence's. A sentence's root is its own head."""
+    label: Int32s
+    """Index into `labels`."""
+    labels: list[str]
+    """Universal Dependencies relations, such as `root`, `nsubj`, `nsubj:pass`, `obj` and `compound:prt`."""
+    morphology: Int32s
+    """Index into `morphologies`."""
+    morphologies: list[str]
+    """Such as `Gender=Fem|Number=Plur`. Empty where the pipeline does not say."""
+
+    def labelled(self, *labels: str) -> Bools:
+        """Which tokens have exactly one of these labels."""
+        return np.array([label in labels for label in self.labels], np.bool_)[self.label]
+
+
+def has_parser(language: str, *, pipeline: str | None = None, models: Path | None = None) -> bool:
+    """Whether `parse` has something to load. It loads nothing itself."""
+    return bool(pipeline) or _own_parser(language, models) is not None
+
+
+def parse(
+    analysis: Analysis, language: str, *, pipeline: str | None = None, models: Path | None = None
+) -> Parse:
+    """Give each sentence one tree, whatever else is in the batch.
+
+    `pipeline` names an installed spaCy pipeline, or its folder. Without it, the folder `LANGUAGE-parser`
+    in `models` is used, else the shipped parser. Raises `UsageError` if there is none.
+    """
+    source = pipeline or _own_parser(language, models)
+    if source is None:
+        raise UsageError(
+            f"Nebel has no parser for the language {language!r}. Install a spaCy pipeline for it and name it "
+            "(docs/analysis.md says how), or train one with tools/train_parser.py."
+        )
+    from nebel.syntax.pipelines import annotate
+    from nebel.syntax.schemes import to_universal
+
+    heads: list[int] = []
+    labels: list[str] = []
+    morphologies: list[str] = []
+    for doc in annotate(analysis, str(source), "token.dep"):
+        doc_heads, doc_labels = to_universal([token.head.i for token in doc], [token.dep_ for token in doc])
+        first = len(heads)
+        heads += [first + head for head in doc_heads]
+        labels += doc_labels
+        morphologies += [str(token.morph) for token in doc]
+    return Parse(np.array(heads, np.int32), *number(labels), *number(morphologies))
+
+
+def _own_parser(language: str, models: Path | None) -> Path | None:
+    name = f"{base_language(language)}-parser"
+    folders = [models, SHIPPED_PARSERS] if models else [SHIPPED_PARSERS]
+    return next((folder / name for folder in folders if (folder / name).is_dir()), None)
