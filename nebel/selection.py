@@ -20,7 +20,7 @@ class Selection(BaseModel):
     reviewed: bool = Field(default=False, description="Only what a person accepted.")
     only: Literal["words", "phrases"] | None = Field(default=None, description="Only words, or only phrases.")
     variety: str | None = Field(default=None, description="Such as pt-BR; text of no known variety counts.")
-    source: str | None = Field(default=None, description="Only what this source, folder or document shows.")
+    sources: list[str] = Field(default=[], description="Only what these sources, folders or documents show.")
     since: Annotated[date | None, Strict(False)] = Field(
         default=None, description="Only what was promoted, accepted or first seen from this day on."
     )

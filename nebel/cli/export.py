@@ -1,6 +1,9 @@
-"""`nebel export`."""
+"""`nebel export`, and review by spreadsheet: `nebel queue` and `nebel verdicts`."""
 
+import sys
+from datetime import datetime
 from pathlib import Path
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -9,9 +12,53 @@ from nebel.cli.options import Languages, State, open_workspace
 app = typer.Typer()
 
 
+def _option(name: str, help: str, **more: Any) -> Any:
+    return typer.Option(name, help=help, show_default=False, **more)
+
+
 @app.command()
-def export(file: Path, candidates: bool = False, state: State = None, languages: Languages = None) -> None:
-    """Write the lexicon as TSV."""
+def export(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="Where to write; - is standard output.")],
+    format: Annotated[str | None, _option("--format", "Default: from the suffix.", metavar="F")] = None,
+    candidates: Annotated[bool, _option("--candidates", "Add the unpromoted candidates.")] = False,
+    names: Annotated[bool, _option("--names", "Add names of people and places.")] = False,
+    seed: Annotated[bool, _option("--seed", "Add the seed's entries, attested or not.")] = False,
+    copyrighted: Annotated[bool, _option("--copyrighted", "Add sentences of copyrighted sources.")] = False,
+    direction: Annotated[str | None, _option("--direction", "Such as pt-en.", metavar="PAIR")] = None,
+    min_confidence: Annotated[float, _option("--min-confidence", "The lowest to keep.", min=0, max=1)] = 0,
+    reviewed: Annotated[bool, _option("--reviewed", "Only what a person accepted.")] = False,
+    only: Annotated[
+        Literal["words", "phrases"] | None, _option("--only", "One kind of entry.", case_sensitive=False)
+    ] = None,
+    variety: Annotated[str | None, _option("--variety", "Such as pt-BR.", metavar="TAG")] = None,
+    sources: Annotated[
+        list[str] | None, _option("--source", "Only what this source, folder or file shows.", metavar="NAME")
+    ] = None,
+    since: Annotated[
+        datetime | None,
+        _option("--since", "Only what is new from this day on.", formats=["%Y-%m-%d"], metavar="YYYY-MM-DD"),
+    ] = None,
+    state: State = None,
+    languages: Languages = None,
+) -> None:
+    """Write the beliefs, or the aligned sentences, for another tool.
+
+    Entries: tsv, csv, csv-semicolon, jsonl, tbx, omegat, deepl, muse, moses-lex, apertium, stardict, anki.
+    Sentences: tmx, moses. A FILE that ends in .zip is an archive.
+    """
     from nebel.selection import Selection
 
-    open_workspace(state, languages).exporter.write(file, Selection(candidates=candidates))
+    selection = Selection(
+        candidates=candidates,
+        names=names,
+        seed=seed,
+        copyrighted=copyrighted,
+        direction=direction,
+        min_confidence=min_confidence,
+        reviewed=reviewed,
+        only=only,
+        variety=variety,
+        sources=sources or [],
+        since=since and since.date(),
+    )
+    print(open_workspace(state, languages).exporter.write(file, selection, format), file=sys.stderr)

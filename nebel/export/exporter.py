@@ -1,21 +1,119 @@
 """Exports of one workspace."""
 
+from dataclasses import dataclass
 from pathlib import Path
 
 from nebel.documents import LanguagePair
+from nebel.errors import UsageError
 from nebel.export.contents import Contents
-from nebel.export.files import replacing
-from nebel.export.spreadsheets import write_entries
+from nebel.export.files import is_stream, replacing, zipping
+from nebel.export.formats import FORMATS, ZIP, format_named, format_of
+from nebel.seed import load_seed
 from nebel.selection import Selection
-from nebel.settings import Settings
+from nebel.settings import FILE_NAME, Settings
 from nebel.store.database import Database
-from nebel.store.exports import snapshot
+from nebel.store.documents import StoredDocument
+from nebel.store.entries import list_documents
+from nebel.store.exports import Snapshot, snapshot
+from nebel.text.languages import identify, parse_pair
+
+
+@dataclass(frozen=True)
+class ExportReport:
+    paths: list[Path]
+    unit: str  # `entries` or `sentence pairs`
+    written: int
+    left_out: dict[str, int]  # by a reason that is worded to follow the number
+
+    def __str__(self) -> str:
+        sentences = [f"Wrote {self.written:,} {self.unit} to {', '.join(map(str, self.paths))}."]
+        return " ".join(sentences + [f"Left out {count:,} {why}." for why, count in self.left_out.items()])
 
 
 class Exporter:
+    formats = tuple(FORMATS.values())
+
     def __init__(self, database: Database, languages: LanguagePair, settings: Settings) -> None:
         self._database, self._languages, self._settings = database, languages, settings
 
-    def write(self, path: Path | str, selection: Selection | None = None) -> None:
-        with snapshot(self._database) as store, replacing([Path(path)]) as (file,):
-            write_entries("\t", Contents(store, selection or Selection(), self._languages, False), file)
+    def file_name(self, format: str, selection: Selection) -> str:
+        """A name for a download, under which `write` gives a single file in any format."""
+        return f"nebel-{self._direction(selection)}{format_named(format).suffix}"
+
+    def write(
+        self, path: Path | str, selection: Selection | None = None, format: str | None = None
+    ) -> ExportReport:
+        """Write the store as it stands now; if that fails, the old files stay. `-` is standard output.
+
+        Without `format`, the suffix tells it. A name that ends in `.zip` gives an archive.
+        """
+        path, selection = Path(path).expanduser(), self._checked(selection or Selection())
+        chosen = (
+            format_named(format)
+            if format
+            else FORMATS["tsv"]
+            if is_stream(path) and not path.suffix
+            else format_of(path)
+        )
+        if chosen.holds_sentences and (selection.reviewed or selection.only):
+            raise UsageError(
+                f"`reviewed` and `only` choose entries, and {chosen.name} holds sentences. Drop them."
+            )
+        languages = self._direction(selection)
+        if path.suffix.lower() == ZIP or (chosen.parts and is_stream(path)):
+            stem = Path(self.file_name(chosen.name, selection) if is_stream(path) else path.name).with_suffix(
+                ""
+            )
+            inner = stem if stem.suffix or chosen.parts else stem.with_suffix(chosen.suffix)
+            paths, output = [path], zipping(path, [file.name for file in chosen.files(inner, languages)])
+        else:
+            paths = chosen.files(path, languages)
+            output = replacing(paths)
+        self._spare_workspace(paths)
+        with snapshot(self._database) as store:
+            if selection.seed:
+                seed = load_seed(self._settings.seed, self._languages)
+                store.add_seed((entry[:2] for entry in seed), self._settings.threshold)
+            documents = self._documents(store, selection)
+            if selection.sources and not chosen.holds_sentences:
+                store.keep_attested_in(document.id for document in documents)
+            contents = Contents(store, selection, documents, languages, reverse=languages != self._languages)
+            with output as files:
+                chosen.write(contents, *files)
+        unit = "sentence pairs" if chosen.holds_sentences else "entries"
+        return ExportReport(paths, unit, contents.written, dict(contents.left_out))
+
+    def _direction(self, selection: Selection) -> LanguagePair:
+        asked = parse_pair(selection.direction) if selection.direction else self._languages
+        if set(asked) != set(self._languages):
+            first, second = self._languages
+            raise UsageError(f"This workspace has no {asked}. Give {first}-{second} or {second}-{first}.")
+        return asked
+
+    def _checked(self, selection: Selection) -> Selection:
+        """With the variety spelt as the store spells it."""
+        if not selection.variety:
+            return selection
+        language = identify(selection.variety)
+        if not language or not language.variety or language.code not in self._languages:
+            raise UsageError(
+                f"{selection.variety!r} is no variety of {' or '.join(self._languages)}."
+                " Give a language and a region, such as pt-BR."
+            )
+        return selection.model_copy(update={"variety": language.variety})
+
+    def _documents(self, store: Snapshot, selection: Selection) -> list[StoredDocument]:
+        documents = list(store.documents())
+        if selection.sources:
+            from nebel.learn.naming import documents_meant  # brings in every reader of files
+
+            meant = set(documents_meant(selection.sources, list_documents(self._database), self._languages))
+            documents = [document for document in documents if document.name in meant]
+        if selection.variety:
+            documents = [document for document in documents if document.variety in (None, selection.variety)]
+        return documents
+
+    def _spare_workspace(self, paths: list[Path]) -> None:
+        own = self._database.path.resolve(), self._database.path.with_name(FILE_NAME).resolve()
+        if taken := next((path for path in paths if path.resolve() in own), None):
+            raise UsageError(f"{taken} belongs to the workspace. Export to another file.")

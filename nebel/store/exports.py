@@ -1,25 +1,43 @@
 """Reading the whole lexicon, or all the sentence pairs, as they stood at one moment."""
 
-import json
-import sqlite3
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from enum import Enum
 from typing import NamedTuple
 
-from nebel.identity import SOURCE, TARGET, pair_id, term_id
+from nebel.evidence import RECORD, Count, Records
+from nebel.identity import entry_id
 from nebel.lexicon import Kind
 from nebel.selection import Selection
+from nebel.store.bulk import from_blobs, listed
 from nebel.store.database import Database
+from nebel.store.documents import Documents, StoredDocument
 from nebel.store.sentences import POSITION_BITS
 
-_SURE_FIRST = "confidence DESC, sightings DESC, 2, 3"
-_BY_HEADWORD = "2 COLLATE NOCASE, believed DESC, sightings DESC, confidence DESC, 3"
-_ACCEPTED_AT = "(SELECT max(at) FROM history WHERE entry = lexicon.id AND event = 'accepted')"
-_ENTRY_COLUMNS = (
-    "id, source_id, target_id, source, target, kind, source_tag, confidence, believed, verdict,"
-    " sightings, works, first_seen, promoted_at, varieties"
-)
+_MOST_USED = "believed DESC, sightings DESC, confidence DESC, headword, translation"
+_NEW_AT = """CASE
+    WHEN verdict THEN (SELECT max(at) FROM history WHERE entry = lexicon.id AND event = 'accepted')
+    WHEN believed THEN promoted_at ELSE first_seen
+END"""
+_WITH_SEED = """(
+    SELECT id, source, target, kind, confidence, believed, verdict, sightings, works, first_seen,
+        promoted_at, varieties
+    FROM entries
+    UNION ALL
+    SELECT id, source, target, iif(instr(source || target, ' '), 'phrase', 'word'), confidence, NULL, NULL,
+        0, 0, NULL, NULL, 0
+    FROM seed WHERE id NOT IN (SELECT id FROM entries)
+)"""
+
+
+class Order(Enum):
+    """Headwords that differ only in ASCII case are one. Under each, the most used belief is first."""
+
+    SUREST = "confidence DESC, sightings DESC, headword, translation"
+    MOST_USED = _MOST_USED
+    HEADWORD = f"headword COLLATE NOCASE, {_MOST_USED}"
+    COMMONEST_HEADWORD = f"sum(sightings) OVER (PARTITION BY {{headword}} COLLATE NOCASE) DESC, {HEADWORD}"
 
 
 class Pair(NamedTuple):
@@ -35,17 +53,6 @@ class Pair(NamedTuple):
     works: int
     first_seen: int | None
     varieties: int  # bits, which `Snapshot.varieties` names
-    tag: int | None  # the part of speech in the workspace's first language
-
-
-class Provenance(NamedTuple):
-    id: int
-    name: str
-    origin: str
-    variety: str | None
-    copyrighted: bool
-    sentence_pairs: int
-    learnt_at: int
 
 
 def start_of(selection: Selection) -> float:
@@ -56,97 +63,101 @@ def start_of(selection: Selection) -> float:
 @contextmanager
 def snapshot(database: Database) -> Iterator["Snapshot"]:
     """A connection of its own, in a read transaction: learning goes on, unseen."""
-    private = Database(database.path)
-    with closing(private):
+    with closing(Database(database.path)) as private:
         private.connection.execute("BEGIN")
         yield Snapshot(private)
 
 
 class Snapshot:
     def __init__(self, database: Database) -> None:
-        self._database = database
-        self._connection: sqlite3.Connection = database.connection
+        self._database, self._connection = database, database.connection
         self.varieties: dict[str, int] = dict(database.rows("SELECT name, bit FROM varieties ORDER BY name"))
-        self._lexicon = "entries"
-        self._wanted_anyway = "0"
-        self._attested = "1"
+        self._has_seed = self._needs_attesting = False
 
-    def documents(self) -> list[Provenance]:
-        rows = self._database.rows(f"SELECT {', '.join(Provenance._fields)} FROM documents ORDER BY id")
-        return list(map(Provenance._make, rows))
+    def documents(self) -> Iterator[StoredDocument]:
+        return iter(Documents(self._database))
 
     def add_seed(self, pairs: Iterable[tuple[str, str]], confidence: float) -> None:
         """Select these pairs too. Those that were never scored get `confidence`."""
         self._connection.execute(
-            "CREATE TEMP TABLE seed (id INTEGER PRIMARY KEY, source_id, target_id, source, target, confidence)"
+            "CREATE TEMP TABLE seed (id INTEGER PRIMARY KEY, source, target, confidence)"
         )
         self._connection.executemany(
-            "INSERT OR IGNORE INTO seed VALUES (?, ?, ?, ?, ?, ?)",
-            (
-                (pair_id(*ids), *ids, source, target, confidence)
-                for source, target in pairs
-                for ids in [(term_id(source, SOURCE), term_id(target, TARGET))]
-            ),
+            "INSERT OR IGNORE INTO seed VALUES (?, ?, ?, ?)",
+            ((entry_id(source, target), source, target, confidence) for source, target in pairs),
         )
-        self._wanted_anyway = "id IN (SELECT id FROM seed)"
-        self._lexicon = (
-            f"(SELECT {_ENTRY_COLUMNS} FROM entries UNION ALL SELECT id, source_id, target_id, source, target,"
-            " iif(instr(source || target, ' '), 'phrase', 'word'), NULL, confidence, NULL, NULL, 0, 0, NULL, NULL, 0"
-            " FROM seed WHERE id NOT IN (SELECT id FROM entries))"
-        )
+        self._has_seed = True
 
     def keep_attested_in(self, documents: Iterable[int]) -> None:
         """Select only the pairs that these documents link."""
-        from nebel.evidence import Count  # numpy, which other exports do without
-        from nebel.store.documents import Documents
-
         self._connection.execute("CREATE TEMP TABLE attested (id INTEGER PRIMARY KEY)")
         for document in documents:
             candidates = Documents(self._database).evidence(document).candidates
-            linked = candidates["id"][candidates["counts"][:, Count.SIGHTINGS] > 0]
             self._connection.execute(
-                "INSERT OR IGNORE INTO attested SELECT id FROM entries WHERE id IN (SELECT value FROM json_each(?))",
-                [json.dumps(linked.tolist())],
+                "INSERT OR IGNORE INTO attested SELECT value FROM json_each(?)"
+                " CROSS JOIN entries ON entries.id = value",
+                [listed(candidates["id"][candidates["counts"][:, Count.SIGHTINGS] > 0])],
             )
-        self._attested = "id IN attested"
+        self._needs_attesting = True
 
-    def pairs(self, selection: Selection, *, reverse: bool, by_headword: bool) -> Iterator[Pair]:
-        """Surest first; or by headword, ASCII case aside, and under each the most used belief first."""
-        conditions = [
-            "verdict IS NOT 0",
-            "confidence >= :least",
-            "kind != 'name' OR :names",
-            f"believed OR :candidates OR {self._wanted_anyway}",
-            self._attested,
-        ]
-        if selection.reviewed:
-            conditions.append("verdict")
-        if selection.only:
-            conditions.append(f"instr(source || target, ' ') {'=' if selection.only == 'words' else '>'} 0")
-        if selection.variety:
-            conditions.append("varieties = 0 OR varieties & :varieties")
-        if selection.since:
-            conditions.append(
-                f"iif(verdict, {_ACCEPTED_AT}, iif(believed, promoted_at, first_seen)) >= :since"
-            )
+    def pairs(self, selection: Selection, order: Order, *, reverse: bool) -> Iterator[Pair]:
+        headword, translation = ("target", "source") if reverse else ("source", "target")
+        trusted = "believed OR id IN (SELECT id FROM seed)" if self._has_seed else "believed"
+        conditions = {
+            "verdict IS NOT 0": True,
+            trusted: not selection.candidates,
+            "kind != 'name'": not selection.names,
+            "confidence >= :least": selection.min_confidence,
+            "verdict": selection.reviewed,
+            "NOT instr(source || target, ' ')": selection.only == "words",
+            "instr(source || target, ' ')": selection.only == "phrases",
+            "varieties = 0 OR varieties & :varieties": selection.variety,
+            "id IN attested": self._needs_attesting,
+            f"{_NEW_AT} >= :since": selection.since,
+        }
+        # A scan in table order is several times faster than fetching every belief through its index.
         rows = self._connection.execute(
-            f"SELECT id, {'target, source' if reverse else 'source, target'}, confidence, kind,"
+            f"SELECT id, {headword} AS headword, {translation} AS translation, confidence, kind,"
             " CASE WHEN verdict THEN 'accepted' WHEN believed THEN 'belief'"
             "  WHEN believed IS NULL THEN 'seed' ELSE 'candidate' END,"
-            f" sightings, works, first_seen, varieties, source_tag FROM {self._lexicon} AS lexicon"
-            f" WHERE ({') AND ('.join(conditions)}) ORDER BY {_BY_HEADWORD if by_headword else _SURE_FIRST}",
+            " sightings, works, first_seen, varieties"
+            f" FROM {_WITH_SEED + ' AS lexicon' if self._has_seed else 'entries AS lexicon NOT INDEXED'}"
+            f" WHERE {' AND '.join(f'({sql})' for sql, applies in conditions.items() if applies)}"
+            f" ORDER BY {order.value.format(headword=headword)}",
             {
                 "least": selection.min_confidence,
-                "names": selection.names,
-                "candidates": selection.candidates,
                 "varieties": 1 | 1 << self.varieties.get(selection.variety or "", 0),
                 "since": start_of(selection),
             },
         )
         return map(Pair._make, rows)
 
-    def sentence_pairs(self, document: int, min_confidence: float) -> Iterator[tuple[str, str, float]]:
-        return self._connection.execute(
-            "SELECT source, target, confidence FROM sentence_pairs WHERE id >= ? AND id < ? AND confidence >= ?",
+    def example_slots(self, entries: Sequence[int]) -> Records:
+        """A row of `nebel.evidence.EXAMPLE` for each entry, best first."""
+        sql = "SELECT coalesce(record, x'') FROM json_each(?) LEFT JOIN candidates ON candidates.id = value"
+        return from_blobs([record for (record,) in self._database.rows(sql, [listed(entries)])], RECORD)[
+            "examples"
+        ]
+
+    def sentences_at(self, examples: Records) -> list[tuple[str, str]]:
+        """The sentence pair that each example points to."""
+        ids = examples["document"].astype("i8") << POSITION_BITS | examples["sentence"]
+        return self._database.rows(
+            "SELECT coalesce(source, ''), coalesce(target, '') FROM json_each(?)"
+            " LEFT JOIN sentence_pairs ON sentence_pairs.id = value",
+            [listed(ids)],
+        )
+
+    def sentence_pairs(self, document: int, min_confidence: float) -> list[tuple[str, str]]:
+        return self._database.rows(
+            "SELECT source, target FROM sentence_pairs WHERE id >= ? AND id < ? AND confidence >= ?",
             (document << POSITION_BITS, document + 1 << POSITION_BITS, min_confidence),
+        )
+
+    def inflections(self, side: int) -> Iterator[tuple[str, str]]:
+        """Forms and their lemmas, by form with ASCII case aside."""
+        return self._connection.execute(
+            "SELECT form, lemma FROM forms WHERE side = ? AND form != lemma"
+            " ORDER BY form COLLATE NOCASE, form",
+            [side],
         )
