@@ -1,0 +1,65 @@
+"""`nebel lookup` and `nebel review`."""
+
+import json
+import sys
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from nebel.cli.options import AsJson, Languages, State, open_workspace
+
+if TYPE_CHECKING:
+    from nebel.review.dictionary import Lookup, Translation
+
+app = typer.Typer()
+
+_STANDINGS = {"accepted": "accepted", "believed": "", "candidate": "not yet believed"}
+_WITH_EXAMPLES = 4  # translations of each headword
+
+
+@app.command()
+def lookup(
+    words: Annotated[list[str], typer.Argument(metavar="TERM", help="A word or phrase, in either language.")],
+    state: State = None,
+    languages: Languages = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show a term's translations, with examples. Any inflection will do, and accents may be left out."""
+    found = open_workspace(state, languages).dictionary.lookup(" ".join(words))
+    if as_json:
+        print(json.dumps(asdict(found)))
+    elif found.headwords or found.phrases:
+        print("\n".join(map(_printable, _lines(found))).strip())
+    else:
+        print(_printable(f"Nothing is known yet of “{found.query}”."), file=sys.stderr)
+
+
+def _printable(line: str) -> str:
+    """Crawled text must not steer the terminal."""
+    return "".join(letter if letter.isprintable() else " " for letter in line)
+
+
+def _lines(found: "Lookup") -> Iterator[str]:
+    for headword in found.headwords:
+        yield f"{headword.term} ({headword.language}{', the nearest spelling' * (headword.match == 'typo')})"
+        width = max((len(one.translation) for one in headword.translations), default=0)
+        for rank, one in enumerate(headword.translations):
+            yield f"  {one.translation:<{width}}  {_figures(one)}"
+            for example in one.examples[: rank < _WITH_EXAMPLES]:
+                yield f"      {example.source}"
+                yield f"      {example.target}"
+        if headword.rejected:
+            yield f"  Rejected pairs, not shown: {len(headword.rejected)}"
+        yield ""
+    if found.phrases:
+        yield "Phrases"
+        yield from (f"  {phrase.phrase} = {phrase.translation}" for phrase in found.phrases)
+
+
+def _figures(one: "Translation") -> str:
+    if one.confidence is None:
+        return "from the seed, not seen here"
+    notes = [f"{one.share:4.0%}", f"confidence {one.confidence:.2f}", f"seen {one.sightings:,}×"]
+    return "  ".join(filter(None, [*notes, "name" * (one.kind == "name"), _STANDINGS[one.standing]]))

@@ -1,0 +1,1 @@
+"""Looking words up, and reviewing what the machine believes."""
