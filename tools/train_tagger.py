@@ -1,7 +1,7 @@
 """Train a tagger from Universal Dependencies treebanks. docs/languages.md has the commands.
 
-A first model learns from the treebank. It then tags plain text, obeying any `word/TAG` marks in it,
-and the final model learns from both.
+A first model learns from the treebank. It tags the lines of plain text that have `word/TAG` marks, obeying
+them, and a second model learns from those too. That one tags all the text for the final model.
 """
 
 import argparse
@@ -70,7 +70,11 @@ class Trainer:
 
     def train(self, treebank: list[Sentence], text: list[str]) -> Model:
         model = self._fit(treebank, [])
-        return self._fit(treebank, list(self._tag_text(text, model))) if text else model
+        marked = [line for line in text if _MARK.search(line)]
+        for lines in (marked, text if text != marked else []):
+            if lines:
+                model = self._fit(treebank, list(self._tag_text(lines, model)))
+        return model
 
     def _lemmatiser(self, vocabulary: Vocabulary) -> Lemmatiser:
         return Lemmatiser(self._language, self._grammar, vocabulary)
@@ -91,6 +95,7 @@ class Trainer:
 
     def _tag_text(self, lines: list[str], model: Model) -> Iterator[Example]:
         lines = list(dict.fromkeys(" ".join(line.split()) for line in lines))
+        random.Random(0).shuffle(lines)
         tokens = tokenize([_MARK.sub("", line) for line in lines], self._language, models=self._models)
         lemmatiser = self._lemmatiser(model.vocabulary)
         evidence = Observer(lemmatiser).observe(tokens)
@@ -170,7 +175,7 @@ class Trainer:
     def _rows(
         self, examples: list[Example], observer: Observer, hidden: float, chance: random.Random
     ) -> tuple[Int32s, np.ndarray, np.ndarray]:
-        """Features, tags and weights. A share of content words is hidden, so that context must do the work."""
+        """Features, tags and weights. Some content words are hidden, so that context must do the work."""
         lines = [" ".join(word.form for word in example.words) for example in examples]
         evidence = observer.observe(tokenize(lines, self._language, pretokenized=True))
         tags = np.array([word.tag for example in examples for word in example.words], np.uint8)

@@ -1,9 +1,10 @@
 """Sentences to tokens, tags and lemmas. A sentence's analysis never depends on the rest of the batch."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import repeat
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +20,8 @@ from nebel.text.tokens import Int32s, Tokens, number, tokenize
 
 Tags = NDArray[np.uint8]
 
+_TAGS = len(Tag)
+_NAME = int(Tag.PROPN)
 # After one of these, a participle before a noun is a verb with its object: "I ordered pizza".
 _BEFORE_VERB = (Tag.PRON, Tag.AUX, Tag.NOUN, Tag.PROPN, Tag.ADV, Tag.PART, Tag.VERB, Tag.CCONJ, Tag.SCONJ)
 
@@ -69,14 +72,20 @@ class Analyser:
             return self._analyse_untagged(tokens)
         evidence = self._observer.observe(tokens)
         tag = self._model.tag(evidence)
-        common = where(self._not_names.__contains__, evidence.spellings)[evidence.spelling]
-        tag[common & _among(tag, Tag.PROPN)] = Tag.NOUN
+        names = np.flatnonzero(_among(tag, Tag.PROPN))
+        tag[names[_holds(self._not_names.__contains__, evidence.spellings, evidence.spelling[names])]] = (
+            Tag.NOUN
+        )
         chosen = self._apply_contexts(evidence, tag)
 
-        reading, keys = _distinct(tokens.form * len(Tag) + tag)
-        spell, lemma_of, name = self._lemmatiser.spell, self._lemmatiser.lemma, int(Tag.PROPN)
-        readings = [(tokens.forms[key // len(Tag)], key % len(Tag)) for key in keys]
-        words = [form.lower() if kind == name else lemma_of(spell(form), kind) for form, kind in readings]
+        # A name keeps its own spelling, so names are told apart by form and other words by spelling.
+        name = _among(tag, Tag.PROPN)
+        reading, keys = _distinct(np.where(name, tokens.form, evidence.spelling) * _TAGS + tag)
+        lemma_of = self._lemmatiser.lemma
+        words = [
+            tokens.forms[word].lower() if kind == _NAME else lemma_of(evidence.spellings[word], kind)
+            for word, kind in map(divmod, keys, repeat(_TAGS))
+        ]
         for lemma, places in chosen:
             reading[places] = len(words)
             words.append(lemma)
@@ -92,8 +101,8 @@ class Analyser:
     def _apply_contexts(self, evidence: Evidence, tag: Tags) -> list[tuple[str, NDArray[np.intp]]]:
         """Retag homographs in place, and return the lemmas that their contexts choose, with the tokens."""
         spellings = [*evidence.spellings, ""]
-        previous = neighbour(evidence.spelling, evidence.offsets, -1, -1)
-        following = neighbour(evidence.spelling, evidence.offsets, 1, -1)
+        previous = neighbour(evidence.spelling, evidence.offsets, -1, len(spellings) - 1)
+        following = neighbour(evidence.spelling, evidence.offsets, 1, len(spellings) - 1)
         chosen = []
         for context in self._grammar.contexts:
             places = np.flatnonzero(_among(tag, *parse_tags(context.tags)))
@@ -103,8 +112,7 @@ class Analyser:
                 (context.following, following),
             )
             for pattern, spelling in tests:
-                which, present = _distinct(spelling[places] % len(spellings))
-                places = places[where(re.compile(pattern).fullmatch, [spellings[i] for i in present])[which]]
+                places = places[_holds(re.compile(pattern).fullmatch, spellings, spelling[places])]
             if context.tag:
                 tag[places] = Tag[context.tag]
             if context.lemma and len(places):
@@ -112,8 +120,6 @@ class Analyser:
         return chosen
 
     def _modifiers(self, evidence: Evidence, tag: Tags) -> Bools:
-        endings = tuple(self._grammar.participle_endings)
-        participle = where(lambda form: form.endswith(endings), evidence.spellings)[evidence.spelling]
         previous = neighbour(tag, evidence.offsets, -1, Tag.PUNCT)
         if self._grammar.modifiers_follow:
             beside_noun = _among(previous, Tag.NOUN)
@@ -121,7 +127,13 @@ class Analyser:
             following = neighbour(tag, evidence.offsets, 1, Tag.PUNCT)
             beside_noun = _among(following, Tag.NOUN) & ~_among(previous, *_BEFORE_VERB)
         agreeing = (Tag.ADJ, Tag.DET) if self._grammar.modifiers_agree else (Tag.ADJ,)
-        return _among(tag, *agreeing) | (_among(tag, Tag.VERB) & participle & beside_noun)
+        modifies = _among(tag, *agreeing)
+        verbs = np.flatnonzero(_among(tag, Tag.VERB) & beside_noun)
+        endings = tuple(self._grammar.participle_endings)
+        modifies[verbs] = _holds(
+            lambda form: form.endswith(endings), evidence.spellings, evidence.spelling[verbs]
+        )
+        return modifies
 
     def _analyse_untagged(self, tokens: Tokens) -> Analysis:
         tag = np.fromiter(map(_evident_tag, tokens.forms), np.uint8, len(tokens.forms))[tokens.form]
@@ -142,7 +154,13 @@ def _evident_tag(form: str) -> Tag:
 
 
 def _among(tag: Tags, *wanted: Tag) -> Bools:
-    return np.isin(np.arange(len(Tag)), wanted).take(tag)
+    return np.isin(np.arange(_TAGS), wanted).take(tag)
+
+
+def _holds(test: Callable[[str], object], strings: list[str], chosen: Int32s) -> Bools:
+    """The test's result for each chosen string. Each distinct one is tested once."""
+    which, present = _distinct(chosen)
+    return where(test, [strings[i] for i in present])[which]
 
 
 def _distinct(keys: Int32s) -> tuple[Int32s, list[int]]:

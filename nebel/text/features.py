@@ -22,7 +22,7 @@ ANY_TAG = (1 << len(Tag)) - 1
 OPEN_TAGS = (int(Tag.NOUN), int(Tag.ADJ), int(Tag.VERB))
 
 _DIGITS = re.compile(r"\d+")
-_OPENERS = frozenset(".!?…:\"“«([-–—♪♫¿¡*'")
+_OPENERS = frozenset([*".!?…:\"“«([-–—♪♫¿¡*'", "..", "...", "--"])
 
 
 class Fact(IntEnum):
@@ -109,14 +109,16 @@ class Observer:
             if not any(map(str.isalnum, form)):
                 allowed &= tag_bits(Tag.PUNCT, Tag.SYM, Tag.CCONJ, Tag.PART) if form in "&'" else _MARKS
         if form[-1].isalnum():
-            allowed &= ~tag_bits(Tag.PUNCT)
+            allowed &= _NO_PUNCTUATION
 
         readings = ""
-        for tag in OPEN_TAGS:
-            lemma = lemmatiser.reading(form, tag)
-            readings += (
-                "-" if lemma is None else "012abc"[lemmatiser.familiarity(lemma, tag) + 3 * (lemma == form)]
-            )
+        lemmas = [lemmatiser.reading(form, tag) for tag in OPEN_TAGS]
+        familiarity = list(map(lemmatiser.familiarity, lemmas, OPEN_TAGS))
+        for lemma, familiar in zip(lemmas, familiarity, strict=True):
+            readings += "-" if lemma is None else "012abc"[familiar + 3 * (lemma == form)]
+        # The dictionary makes a rare verb of many an everyday word: "lindo" is not from "lindar".
+        if not familiarity[-1] and any(familiarity) and lemmas[-1] not in lemmas[:-1]:
+            allowed = allowed & _NO_VERB or allowed
         lemma = look_up(form)
         entry = "?" if lemma is None else "=" if lemma == form else lemma[-2:]
         for probe in lemmatiser.grammar.probes:
@@ -135,16 +137,18 @@ def tag_bits(*tags: int) -> int:
 
 _ROW = Struct(f"={len(Fact)}I")
 _MARKS = tag_bits(Tag.PUNCT, Tag.SYM)
+_NO_PUNCTUATION = ~tag_bits(Tag.PUNCT)
+_NO_VERB = ~tag_bits(Tag.VERB, Tag.AUX)
 
 
 def where(test: Callable[[str], object], strings: list[str]) -> Bools:
-    return np.fromiter(map(bool, map(test, strings)), np.bool_, len(strings))
+    return np.fromiter(map(test, strings), np.bool_, len(strings))
 
 
 def letter_case(tokens: Tokens) -> NDArray[np.uint8]:
     """The `Case` of each token."""
     case = np.fromiter(map(_case, tokens.forms), np.uint8, len(tokens.forms))[tokens.form]
-    opens = where(lambda form: form[0] in _OPENERS and not form[-1].isalpha(), tokens.forms)
+    opens = where(_OPENERS.__contains__, tokens.forms)
     initial = neighbour(opens[tokens.form], tokens.offsets, -1, True)
     unshouted = np.concatenate([[0], np.cumsum(case == np.uint8(Case.LOWER))])[tokens.offsets]
     shouted = np.repeat(np.diff(unshouted) == 0, np.diff(tokens.offsets))
@@ -161,6 +165,7 @@ def neighbour(values: NDArray[Any], offsets: Ints, step: int, outside: int) -> N
     return shifted
 
 
+@lru_cache(CACHED_FORMS)
 def _case(form: str) -> int:
     if form.islower():
         return Case.LOWER

@@ -1,7 +1,7 @@
 """The headword of a form, given its tag.
 
 The grammar's lists come first, then the treebank. For other forms, the grammar's endings propose lemmas,
-and the treebank and simplemma's dictionary choose among them, so no lemma is ever invented.
+and the treebank and simplemma's dictionary choose among them. A form that nothing explains stays as it is.
 """
 
 import re
@@ -14,6 +14,11 @@ from nebel.text.tags import Tag
 
 CACHED_FORMS = 1 << 17
 
+_VERB = int(Tag.VERB)
+_VERBS = frozenset({Tag.VERB, Tag.AUX})
+_TELLING_ENDING = 4
+# Shorter proposals are words by accident: "thing" is no form of "the", nor "bing" of "bed".
+_SHORTEST_SISTER = 4
 _KEEP_THEIR_FORM = frozenset(
     {Tag.ADV, Tag.CCONJ, Tag.INTJ, Tag.NUM, Tag.PRON, Tag.PROPN, Tag.PUNCT, Tag.SCONJ, Tag.SYM, Tag.X}
 )
@@ -36,6 +41,8 @@ class _Endings:
 
     def __init__(self, rules: list[str]) -> None:
         self._rules: dict[str, list[tuple[str, str]]] = {}
+        endings = (rule.partition(">")[0] for rule in rules)
+        self._telling = tuple(ending for ending in endings if len(ending) >= _TELLING_ENDING)
         for rule in rules:
             ending, _, replacement = rule.partition(">")
             self._rules.setdefault(ending[-1:], []).append((ending, replacement))
@@ -50,6 +57,10 @@ class _Endings:
                     proposals.append(proposal)
         return proposals
 
+    def is_telling(self, form: str) -> bool:
+        """Does the form have an ending too long to be chance, such as "ções"?"""
+        return form.endswith(self._telling)
+
 
 class Lemmatiser:
     def __init__(self, language: str, grammar: Grammar, vocabulary: Vocabulary) -> None:
@@ -59,7 +70,7 @@ class Lemmatiser:
         self._respellings = [(re.compile(pattern), new) for pattern, new in grammar.respellings]
         self._respelt = re.compile("|".join(pattern for pattern, _ in grammar.respellings) or "(?!)")
         self._infinitive_endings = tuple(grammar.infinitive_endings) or ("",)
-        self._endings = {
+        self._endings: dict[int, _Endings] = {
             tag: _Endings(rules) for names, rules in grammar.inflections.items() for tag in parse_tags(names)
         }
         self._seen = [vocabulary.lemmas.get(tag.name, {}) for tag in Tag]
@@ -73,6 +84,8 @@ class Lemmatiser:
         for names, headwords in grammar.headwords.items():
             for tag in parse_tags(names):
                 self._listed[tag] |= {form: form for form in headwords.split()}
+        self.spell: Callable[[str], str] = lru_cache(CACHED_FORMS)(self._spell)
+        self.modifier: Callable[[str], str] = lru_cache(CACHED_FORMS)(self._modifier)
         self.lemma: Callable[[str, int], str] = lru_cache(CACHED_FORMS)(self._lemma)
 
     @cached_property
@@ -80,7 +93,7 @@ class Lemmatiser:
         """simplemma's one lemma for a form, whatever its tag. Portuguese takes a second to load."""
         return _dictionary(self._language).get
 
-    def spell(self, form: str) -> str:
+    def _spell(self, form: str) -> str:
         """The standard spelling, in lower case: "Tô" is "estou", and "doin'" is "doing"."""
         form = form.lower()
         if self._respelt.search(form):
@@ -93,14 +106,14 @@ class Lemmatiser:
         spelt = self.spell(form)
         return self._listed[Tag.X].get(spelt) or (self.look_up(form) or self.look_up(spelt) or spelt).lower()
 
-    def modifier(self, form: str) -> str:
+    def _modifier(self, form: str) -> str:
         """The form that an adjective, determiner or participle takes beside a singular noun."""
         if not self.grammar.modifiers_agree or form in self._listed[Tag.NOUN]:
             return self._listed[Tag.NOUN].get(form, form)
         return self._nominal_lemma(form, Tag.NOUN, Tag.ADJ) or form
 
-    def familiarity(self, lemma: str, tag: int) -> int:
-        return self._familiarity[tag].get(lemma, 0)
+    def familiarity(self, lemma: str | None, tag: int) -> int:
+        return self._familiarity[tag].get(lemma, 0) if lemma else 0
 
     def reading(self, form: str, tag: int) -> str | None:
         """The lemma that `form` would have with this tag, or None if nothing says that it is such a word."""
@@ -111,7 +124,7 @@ class Lemmatiser:
         if tag not in self._endings:
             entry = self._seen[tag].get(form) or (None if self._endings else self.look_up(form))
             return entry and entry.lower()
-        if tag in (Tag.VERB, Tag.AUX):
+        if tag in _VERBS:
             return self._seen[tag].get(form) or self._verb_lemma(form)
         return self._nominal_lemma(form, tag, tag)
 
@@ -120,7 +133,8 @@ class Lemmatiser:
 
     def _verb_lemma(self, form: str) -> str | None:
         # The dictionary may hold a form as a noun, but it knows the verb by a sister form: "peça", "peçam".
-        entries = map(self.look_up, [form, *self._endings[_VERB].propose(form)])
+        sisters = [sister for sister in self._endings[_VERB].propose(form) if len(sister) >= _SHORTEST_SISTER]
+        entries = map(self.look_up, [form, *sisters])
         verbs = [entry for entry in entries if entry and entry.endswith(self._infinitive_endings)]
         familiar = self._familiarity[_VERB]
         if len(verbs) > 1:
@@ -147,10 +161,9 @@ class Lemmatiser:
         for proposal in proposals:
             if self.look_up(proposal) or self.look_up(proposal.rpartition("-")[2]):
                 return proposal
+        if entry is None and self._endings[inflected_as].is_telling(form):
+            return proposals[0]
         return entry and form
-
-
-_VERB = int(Tag.VERB)
 
 
 def _dictionary(language: str) -> Mapping[str, str]:

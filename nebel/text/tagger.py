@@ -22,8 +22,8 @@ from nebel.text.tokens import Int32s
 
 BUCKETS = 1 << 22
 _TAGS = len(Tag)
-# Weights are padded to a width that the processor adds in one step.
-_WIDTH = 32
+# Four tags' weights, shifted to be positive, are packed in each 64-bit number and added at once.
+_PACKS = (_TAGS + 3) // 4
 _CASE = len(Fact)
 _TAG = _CASE + 1
 _COLUMNS = _TAG + 1
@@ -93,21 +93,24 @@ class Model:
         return tags
 
     @cached_property
-    def _table(self) -> tuple[Int32s, NDArray[np.int8]]:
-        """The row of each bucket, and the rows. Row 0, all zeros, serves the features with no weight."""
+    def _table(self) -> tuple[Int32s, NDArray[np.uint64]]:
+        """The row of each bucket, and the rows. Row 0 serves the features with no weight."""
         row = np.zeros(BUCKETS, np.int32)
         row[self.buckets] = np.arange(1, len(self.buckets) + 1)
-        return row, np.pad(self.weights, ((1, 0), (0, _WIDTH - _TAGS)))
+        padded = np.pad(self.weights, ((1, 0), (0, 4 * _PACKS - _TAGS)))
+        return row, (padded.astype(np.int16) + 128).view(np.uint64)
 
 
 def feature_buckets(evidence: Evidence, tags: NDArray[np.uint8]) -> Int32s:
     """The features of each token when its tags are known, for training."""
     buckets = np.empty((len(tags), len(_PLACES)), np.int32)
-    _walk(*_arguments(evidence), np.empty(0, np.int32), np.empty((0, _WIDTH), np.int8), tags, buckets)
+    _walk(*_arguments(evidence), np.empty(0, np.int32), np.empty((0, _PACKS), np.uint64), tags, buckets)
     return buckets
 
 
-def _arguments(evidence: Evidence) -> tuple[NDArray[np.integer], ...]:
+def _arguments(
+    evidence: Evidence,
+) -> tuple[Int32s, NDArray[np.uint32], Int32s, NDArray[np.uint8], NDArray[np.uint32], Int32s]:
     return evidence.offsets, evidence.facts, evidence.spelling, evidence.case, evidence.allowed, _PLACES
 
 
@@ -120,7 +123,7 @@ def _walk(
     allowed: NDArray[np.uint32],
     places: Int32s,
     row: Int32s,
-    weights: NDArray[np.int8],
+    weights: NDArray[np.uint64],
     tags: NDArray[np.uint8],
     buckets: Int32s,
 ) -> None:
@@ -130,7 +133,8 @@ def _walk(
         longest = max(longest, offsets[sentence + 1] - offsets[sentence])
     table = np.zeros((longest + 2 * _REACH) * _COLUMNS, np.int64)
     found = np.zeros(len(places), np.int32)
-    scores = np.zeros(_WIDTH, np.int16)
+    totals = np.zeros(_PACKS, np.uint64)
+    scores = totals.view(np.uint16)
     for sentence in range(len(offsets) - 1):
         first, last = offsets[sentence], offsets[sentence + 1]
         for token in range(first, last + _REACH):
@@ -153,12 +157,11 @@ def _walk(
                 # Looking every row up before adding any lets the cache misses overlap.
                 for feature in range(len(places)):
                     found[feature] = row[np.uint32(found[feature])]
-                for tag in range(_WIDTH):
-                    scores[tag] = 0
-                for feature in range(len(places)):
-                    weight_row = np.uint32(found[feature])
-                    for tag in range(_WIDTH):
-                        scores[tag] += weights[weight_row, tag]
+                for pack in range(_PACKS):
+                    total = np.uint64(0)
+                    for feature in range(len(places)):
+                        total += weights[np.uint32(found[feature]), pack]
+                    totals[pack] = total
                 best = -1
                 for tag in range(_TAGS):
                     if allowed[token] >> tag & 1 and (best < 0 or scores[tag] > scores[best]):

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, count, pairwise, repeat
@@ -14,8 +14,9 @@ from numpy.typing import NDArray
 from nebel.text.grammar import Grammar, load_grammar
 
 Int32s = NDArray[np.int32]
+_Spans = list[tuple[int, int]]
 
-_APOSTROPHES = re.compile("[’‘ʼ´`]")
+_APOSTROPHES = "’‘ʼ´`"
 # `\w` leaves out combining marks, and so would cut Indic, Arabic and Hebrew words at every vowel.
 _MARKS = (
     "\u0300-\u036f\u0483-\u0489\u0591-\u05bd\u05bf-\u05c7\u0610-\u061a\u064b-\u065f\u0670"
@@ -38,6 +39,7 @@ _PIECE = re.compile(
     re.VERBOSE,
 )
 _LONGEST_STUTTER = 3
+_CACHED_WORDS = 1 << 17
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,10 @@ def tokenize(
     The hyphen before a clitic, a stutter ("w-what") and the tense ending after a mesoclitic
     ("dar-te-ei") belong to no token.
     """
-    words = _APOSTROPHES.sub("'", " ".join(sentences)).split(" ") if len(sentences) else []
+    text = " ".join(sentences)
+    for apostrophe in _APOSTROPHES:
+        text = text.replace(apostrophe, "'")
+    words = text.split(" ") if len(sentences) else []
     kind, distinct = number(words)
     split = _whole if pretokenized else _splitter(load_grammar(language, models)).split
     bounds = list(map(split, distinct))
@@ -106,8 +111,12 @@ def _offsets(sizes: Int32s) -> Int32s:
     return offsets
 
 
-def _whole(word: str) -> list[tuple[int, int]]:
+def _whole(word: str) -> _Spans:
     return [(0, len(word))] if word else []
+
+
+def _is_spaced(letters: str) -> bool:
+    return letters.isascii() or max(letters) < _SOUTHEAST_ASIAN[0]
 
 
 class _Splitter:
@@ -122,17 +131,20 @@ class _Splitter:
         self._hyphen_clitics = frozenset(grammar.hyphen_clitics)
         self._mesoclitic_endings = frozenset(grammar.mesoclitic_endings)
         self._cuts = {split.replace(" ", ""): split.index(" ") for split in grammar.splits}
+        self.split: Callable[[str], _Spans] = lru_cache(_CACHED_WORDS)(self._split)
 
-    def split(self, word: str) -> list[tuple[int, int]]:
+    def _split(self, word: str) -> _Spans:
         # Nearly every word is plain letters, perhaps before one mark of punctuation.
         size = len(word)
-        core = word[:-1] if word.endswith((",", ".", "?", "!")) else word
-        if core.isalpha() and (core.isascii() or max(core) < "\u0e00") and core.lower() not in self._cuts:
-            if core is word or word.lower() in self._unsplit:
-                return [(0, size)]
-            return [(0, size - 1), (size - 1, size)]
+        plain = word.isalpha()
+        core = word if plain else word[:-1]
+        if (plain or (core.isalpha() and word[-1] in ",.?!")) and _is_spaced(core):
+            if plain and word.lower() not in self._cuts:
+                return _whole(word)
+            if core.lower() not in self._cuts and word.lower() not in self._unsplit:
+                return [(0, size - 1), (size - 1, size)]
 
-        spans: list[tuple[int, int]] = []
+        spans: _Spans = []
         position = 0
         while piece := _PIECE.search(word, position):
             start, position = piece.span()
@@ -153,7 +165,7 @@ class _Splitter:
             return marked in self._unsplit and following != "."
         return marked.endswith("'") and (marked in self._unsplit or marked.endswith(self._unsplit_endings))
 
-    def _split_hyphens(self, word: str, start: int, end: int) -> list[tuple[int, int]]:
+    def _split_hyphens(self, word: str, start: int, end: int) -> _Spans:
         if "-" not in word[start:end] or word[start:end].lower() in self._unsplit:
             return self._split_contraction(word, start, end)
         parts = word[start:end].split("-")
@@ -171,7 +183,7 @@ class _Splitter:
             and parts[-2].lower() in self._hyphen_clitics
         ):
             end -= len(parts.pop()) + 1
-        clitics: list[tuple[int, int]] = []
+        clitics: _Spans = []
         # A verb has no hyphen of its own, so "bem-te-vi" and "louva-a-deus" stay whole.
         if all(part.lower() in self._hyphen_clitics for part in parts[1:]):
             for part in reversed(parts[1:]):
@@ -184,7 +196,7 @@ class _Splitter:
             return False
         return following.startswith(part) and (len(part) <= _LONGEST_STUTTER or part == following)
 
-    def _split_contraction(self, word: str, start: int, end: int) -> list[tuple[int, int]]:
+    def _split_contraction(self, word: str, start: int, end: int) -> _Spans:
         lower = word[start:end].lower()
         if lower in self._unsplit or len(lower) != end - start:
             return [(start, end)]
