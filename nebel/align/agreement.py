@@ -1,43 +1,64 @@
 """Whether the two sides of a document say the same thing, stretch by stretch."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from nebel.align.glossary import Glossary
 from nebel.align.lexical import known_links, weigh_words
 from nebel.align.stems import find_stems
-from nebel.arrays import Floats, kernel
+from nebel.arrays import Bools, Floats, kernel
 
 _SWITCH = 1e-6  # the chance that, from one pair to the next, a text falls out of step or back into it
-_FIRST_ODDS = 1000.0  # that a document starts in step, which lets a short one pass on little evidence
+_FIRST_ODDS = 300.0  # that a document starts in step, which lets a short one pass on little evidence
 _MOST_EVIDENCE = 4.0  # that one pair can give
-_STRAY_SHARE = 0.02  # of the pairs in a good stretch are wrong all the same
+_STRAY_SHARE = 0.03  # of the pairs in a good stretch are wrong all the same
+_SELECTION_BIAS = 0.3
+_PAIRS_TO_LEARN_FROM = 150
 _WINDOW = 25
+_CONVINCING_LENGTHS = 0.15  # mean log-odds in a window
 
 
-def in_step(evidence: Floats) -> Floats:
+class Judgement(NamedTuple):
+    in_step: Bools  # whether each pair lies in a stretch of true translation
+    confidences: Floats
+
+
+def judge_alignment(evidence: Floats, probabilities: Floats) -> Judgement:
+    """Judge the pairs that the aligner chose, by their words and by how sure it was."""
+    # It picks what looks best and learns from its picks, so a long text must show more than no evidence.
+    handicap = _SELECTION_BIAS * min(1, len(evidence) / _PAIRS_TO_LEARN_FROM) + 1 - probabilities
+    in_step = _in_step(evidence - handicap)
+    return Judgement(in_step > 0.5, in_step * probabilities * _no_stray(evidence))
+
+
+def judge_bitext(source: list[str], target: list[str], glossary: Glossary) -> Judgement:
+    """Judge pairs that are said to be aligned. Words are read only where lengths leave a doubt."""
+    evidence = _length_evidence(*(np.fromiter(map(len, side), float, len(side)) for side in (source, target)))
+    window = np.ones(min(_WINDOW, len(source)))
+    doubts = np.convolve(evidence, window / len(window), mode="same") < _CONVINCING_LENGTHS
+    doubted = np.flatnonzero(np.convolve(doubts, window, mode="same"))
+    neighbours = np.zeros((2, len(source)))
+    if len(doubted):
+        lines = doubted.tolist()
+        before, own, after = _word_evidence([source[i] for i in lines], [target[i] for i in lines], glossary)
+        evidence[doubted] += own
+        neighbours[:, doubted] = before, after
+    # In a sorted list even the wrong line is much alike, so the right one must beat its neighbours too.
+    in_step = np.min([_in_step(evidence - rival) for rival in (0, *neighbours)], axis=0)
+    return Judgement(in_step > 0.5, in_step * _no_stray(evidence))
+
+
+def _in_step(evidence: Floats) -> Floats:
     """The probability that each pair lies in a stretch of true translation, given each one's log-odds."""
     odds = np.exp(np.clip(evidence, -_MOST_EVIDENCE, _MOST_EVIDENCE))
     _smooth(odds, np.empty_like(odds))
     return odds / (1 + odds)
 
 
-def judge_bitext(source: list[str], target: list[str], glossary: Glossary) -> tuple[Floats, Floats]:
-    """For pairs that are said to be aligned: `in_step`, and the probability of each if it is in step.
-
-    Lengths settle most text at once. Words are read only where lengths leave a doubt.
-    """
-    evidence = _length_evidence(
-        *(np.fromiter(map(len, side), np.float64, len(side)) for side in (source, target))
-    )
-    window = np.ones(min(_WINDOW, len(source)))
-    doubts = np.convolve(evidence, window / len(window), mode="same") < 0.15
-    doubted = np.flatnonzero(np.convolve(doubts, window, mode="same"))
-    if len(doubted):
-        places = doubted.tolist()
-        evidence[doubted] += _word_evidence(
-            [source[i] for i in places], [target[i] for i in places], glossary
-        )
-    return in_step(evidence), 1 / (1 + _STRAY_SHARE * np.exp(-np.clip(evidence, -20, 20)))
+def _no_stray(evidence: Floats) -> Floats:
+    """The probability that each pair is a translation, given its log-odds and that its stretch is in step."""
+    return 1 / (1 + _STRAY_SHARE * np.exp(-np.clip(evidence, -20, 20)))
 
 
 def _length_evidence(source: Floats, target: Floats) -> Floats:
@@ -53,12 +74,15 @@ def _length_evidence(source: Floats, target: Floats) -> Floats:
 
 
 def _word_evidence(source_lines: list[str], target_lines: list[str], glossary: Glossary) -> Floats:
+    """A row each for pairing every source line with the target line before it, its own, and the next."""
     source, target = find_stems(source_lines), find_stems(target_lines)
     links = known_links(source, target, glossary)
     lines = np.arange(len(source_lines))
-    forward, _ = weigh_words(source, target, links, lines, lines + 1, 1)
-    backward, _ = weigh_words(target, source, links.swapped(), lines, lines + 1, 1)
-    return (forward + backward)[:, 0] / 2
+    firsts, ends = np.maximum(lines - 1, 0), np.minimum(lines + 2, len(lines))
+    forward, row_origins = weigh_words(source, target, links, firsts, ends, 1)
+    backward, column_origins = weigh_words(target, source, links.swapped(), firsts, ends, 1)
+    partners = np.stack([firsts, lines, ends - 1])
+    return (forward[row_origins + partners, 0] + backward[column_origins[partners] + lines, 0]) / 2
 
 
 @kernel

@@ -19,9 +19,14 @@ class Glossary:
         links = np.unique(source.words[left] * width + target.words[right])
         self._sources = source.vocabulary[links // width]
         self._targets = target.vocabulary[links % width]
+        self._known = source.vocabulary, target.vocabulary
 
     def links(self, source: Stems, target: Stems) -> tuple[Ints, Ints]:
         """The known pairs that two texts hold, as places in their vocabularies."""
         source_words, entries = find_all(source.vocabulary, self._sources)
         found, target_words = find_all(self._targets[entries], target.vocabulary)
         return source_words[found], target_words
+
+    def known(self, stems: Stems, side: int) -> Ints:
+        """The places in a vocabulary of the words that have a translation. Side 0 is the source."""
+        return find_all(stems.vocabulary, self._known[side])[0]

@@ -14,6 +14,7 @@ Anchors = tuple[Ints, Ints, Floats]  # source segments, target segments, weights
 # Film at 24 frames a second differs from 23.976 by so little that drift covers it.
 _FRAME_RATE_RATIOS = (25 / 23.976, 23.976 / 25)
 _CLEAR_GAIN = 1.15
+_GOOD_FIT = 0.6  # of the segments that vote; no other rate could clearly beat it
 _OFFSET_STEP = 0.6  # seconds
 _FARTHEST_STEP = 100_000
 _NEARBY_ONSETS = 40
@@ -24,11 +25,7 @@ _PROSE_STEP = 6  # segments
 
 def fit_clock(source: Floats, target: Floats, anchors: Anchors) -> Floats:
     """The source's start and end times, moved to the target's clock."""
-    rows, columns, weights = (
-        np.concatenate(votes) for votes in zip(anchors, _onsets(source, target), strict=True)
-    )
-    order = np.argsort(rows * len(target) - columns, kind="stable")
-    rows, columns, weights = rows[order], columns[order], weights[order]
+    rows, columns, weights = _in_order(anchors, _onsets(source, target))
     best, fitted = 0.0, source
     for ratio in (1.0, *_FRAME_RATE_RATIOS):
         offsets = target[columns, 0] - ratio * source[rows, 0]
@@ -36,6 +33,8 @@ def fit_clock(source: Floats, target: Floats, anchors: Anchors) -> Floats:
         if score > best:
             best = score * _CLEAR_GAIN
             fitted = shift_times(ratio * source, rows[chain], offsets[chain], 2)
+            if score > _GOOD_FIT * np.count_nonzero(np.bincount(rows)):
+                break
     return fitted
 
 
@@ -43,21 +42,26 @@ def shift_times(times: Floats, rows: Ints, offsets: Floats, reach: int) -> Float
     """Move each segment by the median of the offsets that were seen nearest to it, `reach` on either side."""
     if not len(rows):
         return times
-    windows = np.lib.stride_tricks.sliding_window_view(np.pad(offsets, reach, mode="reflect"), 2 * reach + 1)
-    medians = np.sort(windows)[:, reach]
+    windows = (np.arange(len(rows))[:, None] + np.arange(-reach, reach + 1)) % (2 * len(rows))
+    medians = np.sort(np.concatenate((offsets, offsets[::-1]))[windows])[:, reach]  # mirrored at the ends
     nearest = np.searchsorted((rows[1:] + rows[:-1]) / 2, np.arange(len(times)))
     return times + medians[nearest, None]
 
 
-def chain_anchors(source_lengths: Ints, target_lengths: Ints, anchors: Anchors) -> tuple[Ints, Ints]:
+def chain_anchors(anchors: Anchors) -> tuple[Ints, Ints]:
     """The source and target segments of the anchors that agree with each other, in order."""
-    rows, columns, weights = anchors
-    order = np.argsort(rows * len(target_lengths) - columns, kind="stable")
-    rows, columns, weights = rows[order], columns[order], weights[order]
+    rows, columns, weights = _in_order(anchors)
     offsets = (columns - rows) / _PROSE_STEP
     chain, score = _best_chain(rows, columns, offsets, weights)
     chain = chain if score > 0 else chain[:0]
     return rows[chain], columns[chain]
+
+
+def _in_order(*votes: Anchors) -> Anchors:
+    rows = np.concatenate([rows for rows, _, _ in votes])
+    columns = np.concatenate([columns for _, columns, _ in votes])
+    order = np.argsort((rows << 32) - columns, kind="stable")
+    return rows[order], columns[order], np.concatenate([weights for _, _, weights in votes])[order]
 
 
 def _onsets(source: Floats, target: Floats) -> Anchors:

@@ -77,6 +77,14 @@ def find_anchors(source: Stems, target: Stems, links: Links) -> tuple[Ints, Ints
     return source.lines[source_places[found]], target.lines[target_places], rivals[rare][used[found]] ** -0.5
 
 
+def weigh_absences(stems: Stems, known: Ints, linked: Ints) -> Floats:
+    """Running sums, by line, of the evidence of `known` words whose translations are nowhere in the text."""
+    absent = np.zeros(len(stems.vocabulary))
+    absent[known] = np.log(1 - _USUAL_RATE)
+    absent[linked] = 0
+    return np.concatenate(([0.0], np.cumsum(absent[stems.words])))[stems.starts]
+
+
 def weigh_words(
     side: Stems, other: Stems, links: Links, firsts: Ints, ends: Ints, longest: int
 ) -> tuple[Floats, Ints]:
@@ -116,7 +124,7 @@ def _weigh(
     wanted_by: Ints,
     table: Floats,
 ) -> None:
-    """Each linked word of a line gets a bit, and `wanted_by` holds the bits that a word of the other side answers."""
+    """Each linked word of a line gets a bit; `wanted_by` holds the bits that each other word answers."""
     rarities = np.empty(62)
     answered = np.empty(len(other_starts), np.int64)
     for line in range(len(firsts)):
@@ -170,4 +178,4 @@ def _distinct(keys: Ints) -> Ints:
 
 
 def _x_log_x(counts: Ints) -> Floats:
-    return counts * np.log(np.maximum(counts, 1))
+    return np.log(np.maximum(counts, 1.0)) * counts.astype(float)

@@ -1,10 +1,11 @@
 """A document becomes sentence pairs, or is set aside with the reason."""
 
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
-from nebel.align.agreement import in_step, judge_bitext
+from nebel.align.agreement import judge_alignment, judge_bitext
 from nebel.align.glossary import Glossary
 from nebel.align.segments import Segments, join_texts, segment_lines, segment_paragraphs
 from nebel.align.sentences import align_segments
@@ -26,8 +27,6 @@ from nebel.text.identification import guess_language, is_language
 MAX_CHARACTERS = 1000
 MAX_WORDS = 150
 
-# The aligner picks the pairs that look best, so even unrelated texts show a little agreement.
-_SELECTION_BIAS = 0.3
 _LEAST_IN_STEP = 0.25
 _LANGUAGE_SAMPLE = 200  # lines
 
@@ -75,8 +74,7 @@ def _pair_segments(
     source: Segments, target: Segments, glossary: Glossary, notes: list[str]
 ) -> list[SentencePair]:
     spans, probabilities, evidence = align_segments(source, target, glossary)
-    agreement = in_step(evidence - _SELECTION_BIAS)
-    kept = agreement > 0.5
+    kept, confidences = judge_alignment(evidence, probabilities)
     paired = np.diff(spans[kept])[:, ::2].sum(axis=0)
     if max(paired[0] / len(source.texts), paired[1] / len(target.texts)) < _LEAST_IN_STEP:
         raise UnusableDocumentError(
@@ -86,7 +84,7 @@ def _pair_segments(
     pairs = [
         SentencePair(join_texts(source.texts[top:bottom]), join_texts(target.texts[left:right]), confidence)
         for (top, bottom, left, right), confidence in zip(
-            spans[kept].tolist(), (probabilities * agreement)[kept].clip(0, 1).round(4).tolist(), strict=True
+            spans[kept].tolist(), confidences[kept].clip(0, 1).round(4).tolist(), strict=True
         )
     ]
     short = [pair for pair in pairs if _fits(pair.source) and _fits(pair.target)]
@@ -108,9 +106,9 @@ def _read_bitext(bitext: Bitext, languages: LanguagePair, glossary: Glossary) ->
     notes += _too_long(len(full) - len(lines), len(lines))
     source, target = [source[line] for line in lines], [target[line] for line in lines]
     _check_languages(source, target, languages, ["the source side", "the target side"])
-    agreement, probabilities = judge_bitext(source, target, glossary)
-    strays = np.flatnonzero(agreement <= 0.5)
-    pairs = list(map(SentencePair, source, target, (agreement * probabilities).round(4).tolist()))
+    kept, confidences = judge_bitext(source, target, glossary)
+    strays = np.flatnonzero(~kept)
+    pairs = list(map(SentencePair, source, target, confidences.round(4).tolist()))
     if len(strays):
         place = f"from pair {lines[strays[0]] + 1} to {lines[strays[-1]] + 1}"
         if len(strays) > (1 - _LEAST_IN_STEP) * len(pairs):
@@ -118,7 +116,7 @@ def _read_bitext(bitext: Bitext, languages: LanguagePair, glossary: Glossary) ->
                 f"the sides do not translate each other {place}; look for a missing or extra line"
             )
         notes.append(f"pairs left out as out of step: {len(strays)} ({place})")
-        pairs = [pairs[line] for line in np.flatnonzero(agreement > 0.5)]
+        pairs = list(compress(pairs, kept))
     return Reading(pairs, source, target, notes)
 
 

@@ -9,11 +9,13 @@ import numpy as np
 from nebel.arrays import Floats
 from nebel.formats.subtitles import Cue
 from nebel.text.cleaning import NOTE, clean_cues, clean_line
-from nebel.text.sentences import closes_sentence, opens_sentence, split_sentences
+from nebel.text.sentences import CLOSERS, FULL_STOPS, closes_sentence, opens_sentence, split_sentences
 
-_LONG_SENTENCE = 220  # characters, above which a sentence may be cut where its cues end
-_LONG_PAUSE = 4.0  # seconds, which no sentence spans unless its next cue shows that it goes on
+_LONG_SENTENCE = 320  # characters, above which a sentence may be cut where its cues end
+_LONG_RUN = 100  # the same, for words that end in no full stop
+_LONG_PAUSE = 5.0  # seconds, which no sentence spans unless its next cue shows that it goes on
 _ELLIPSES = ("...", "…", "--")
+_CLAUSE_ENDS = (*_ELLIPSES, ",", ";", ":", "，", "、", "،")
 
 
 class Boundary(IntEnum):
@@ -24,6 +26,11 @@ class Boundary(IntEnum):
     DOUBTFUL = 2
     SENTENCE = 3
     PASSAGE = 4  # a new paragraph or speaker, or a long pause
+    SONG = 5  # the segment is sung
+
+
+# Looking a member up in its class is slow enough to show.
+_DOUBTFUL, _SENTENCE, _PASSAGE, _SONG = list(Boundary)[Boundary.DOUBTFUL :]
 
 
 @dataclass(frozen=True)
@@ -45,7 +52,7 @@ def segment_paragraphs(paragraphs: list[str], language: str) -> Segments:
 
 def segment_lines(lines: list[str], verse: bool) -> Segments:
     """A segment for each line. Verses lose their labels, such as `[Chorus]`."""
-    cleaned = (line.replace(NOTE, "") for line in clean_cues(lines)) if verse else lines
+    cleaned = (" ".join(turns).replace(NOTE, "") for turns in clean_cues(lines)) if verse else lines
     texts = list(filter(None, map(clean_line, cleaned)))
     return Segments(texts, [Boundary.SENTENCE] * len(texts))
 
@@ -54,27 +61,23 @@ def segment_cues(cues: list[Cue], language: str, verse: bool) -> Segments:
     """Split cues by speaker and sentence, and rejoin the sentences that run across cues."""
     cues = _collapse_repeats(cues)
     texts: list[str] = []
-    times: list[tuple[float, float]] = []
+    times: list[float] = []  # start and end by turns
     boundaries: list[Boundary] = []
-    was_sung = False
-    for (start, end, _), speech in zip(cues, clean_cues([cue.text for cue in cues]), strict=True):
-        if not speech:
-            continue
+    for (start, end, _), turns in zip(cues, clean_cues([cue.text for cue in cues]), strict=True):
+        size = sum(map(len, turns)) + len(turns)
         # A cue may linger on the screen long after its words are said.
-        pace = min(end - start, 3 + len(speech) / 5) / (len(speech) + 1)
-        for turn_number, turn in enumerate(speech.split("\n")):
-            sung = turn.startswith(NOTE)
-            if texts:
-                if turn_number or sung != was_sung:
-                    boundaries[-1] = Boundary.PASSAGE
-                elif not (verse or sung):
-                    boundaries[-1] = _between_cues(texts[-1], turn, start - times[-1][1], language)
-            was_sung = sung
-            for sentence in [turn.removeprefix(NOTE)] if verse or sung else split_sentences(turn, language):
+        pace = min(end - start, 3 + size / 5) / (size or 1)
+        for turn in turns:
+            sung = turn[0] == NOTE
+            if texts and boundaries[-1] is not _SONG and not verse:
+                same_speaker = turn is turns[0] and not sung
+                pause = start - times[-1]
+                boundaries[-1] = _between_cues(texts[-1], turn, pause, language) if same_speaker else _PASSAGE
+            for sentence in (turn.removeprefix(NOTE),) if verse or sung else split_sentences(turn, language):
                 texts.append(sentence)
-                boundaries.append(Boundary.SENTENCE)
-                times.append((start, start := start + pace * (len(sentence) + 1)))
-    return _rejoin(texts, boundaries, times)
+                boundaries.append(_SONG if sung else _DOUBTFUL if sentence.endswith(_ELLIPSES) else _SENTENCE)
+                times += start, (start := start + pace * (len(sentence) + 1))
+    return _rejoin(texts, boundaries, np.array(times).reshape(-1, 2))
 
 
 def join_texts(texts: list[str]) -> str:
@@ -91,31 +94,34 @@ def join_texts(texts: list[str]) -> str:
 
 
 def _between_cues(before: str, after: str, pause: float, language: str) -> Boundary:
-    opens = opens_sentence(after)
-    if opens and pause > _LONG_PAUSE:
-        return Boundary.PASSAGE
-    if before.endswith(_ELLIPSES):
-        return Boundary.DOUBTFUL if opens or pause > _LONG_PAUSE else Boundary.CLAUSE
-    if closes_sentence(before, language):
-        return Boundary.SENTENCE if opens else Boundary.DOUBTFUL
-    if before.endswith((",", ";", ":", "，", "、", "،")):
-        return Boundary.DOUBTFUL if opens else Boundary.CLAUSE
-    return Boundary.DOUBTFUL if opens or pause > _LONG_PAUSE else Boundary.WORD
+    if after[0].isupper() or opens_sentence(after):
+        if pause > _LONG_PAUSE:
+            return _PASSAGE
+        return (
+            _SENTENCE if closes_sentence(before, language) and not before.endswith(_ELLIPSES) else _DOUBTFUL
+        )
+    if pause > _LONG_PAUSE:
+        return _DOUBTFUL
+    if before.endswith(_CLAUSE_ENDS):
+        return Boundary.CLAUSE
+    return _DOUBTFUL if closes_sentence(before, language) else Boundary.WORD
 
 
-def _rejoin(texts: list[str], boundaries: list[Boundary], times: list[tuple[float, float]]) -> Segments:
-    """Make sentences whole. A long one stays in pieces, for the aligner to cut where both sides agree."""
+def _rejoin(texts: list[str], boundaries: list[Boundary], times: Floats) -> Segments:
+    """Make sentences whole. A long or unpunctuated one stays in pieces, to be cut where both sides agree."""
     ends = [0]
     for end, boundary in enumerate(boundaries, 1):
-        if boundary >= Boundary.DOUBTFUL:
-            if end - ends[-1] > 1 and sum(map(len, texts[ends[-1] : end])) > _LONG_SENTENCE:
-                ends += range(ends[-1] + 1, end)
+        if boundary >= _DOUBTFUL:
+            if end - ends[-1] > 1:
+                longest = _LONG_SENTENCE if texts[end - 1].rstrip(CLOSERS)[-1:] in FULL_STOPS else _LONG_RUN
+                if sum(map(len, texts[ends[-1] : end])) > longest:
+                    ends += range(ends[-1] + 1, end)
             ends.append(end)
-    spans = list(pairwise(ends))
+    edges = np.array(ends)
     return Segments(
-        [join_texts(texts[first:end]) for first, end in spans],
-        [boundaries[end - 1] for _, end in spans],
-        np.array([(times[first][0], times[end - 1][1]) for first, end in spans]),
+        [join_texts(texts[first:end]) for first, end in pairwise(ends)],
+        [boundaries[end - 1] for end in ends[1:]],
+        np.column_stack((times[edges[:-1], 0], times[edges[1:] - 1, 1])),
     )
 
 

@@ -7,18 +7,34 @@ import numpy as np
 from nebel.align.glossary import Glossary
 from nebel.align.guide import chain_anchors, fit_clock, shift_times
 from nebel.align.lattice import LONGEST_RUN, Band, Side, best_alignment
-from nebel.align.lexical import Links, find_anchors, known_links, learn_links, merge_links, weigh_words
-from nebel.align.segments import Segments
+from nebel.align.lexical import (
+    Links,
+    find_anchors,
+    known_links,
+    learn_links,
+    merge_links,
+    weigh_absences,
+    weigh_words,
+)
+from nebel.align.segments import Boundary, Segments
 from nebel.align.stems import Stems, expand_ranges, find_stems
 from nebel.arrays import Floats, Ints
 
-# Costs in nats, by `Boundary`: word, clause, doubtful, sentence, passage.
-_JOIN_COSTS = np.array([0.0, 0.0, 0.7, 2.2, 3.5])
-_CUT_COSTS = np.array([3.0, 1.5, 0.5, 0.0, 0.0])
-_SKIP_COST = 2.5
+# What it costs, in nats, to pair across a boundary and to end a pair at it.
+_COSTS = {
+    Boundary.WORD: (0.0, 3.0),
+    Boundary.CLAUSE: (0.0, 1.5),
+    Boundary.DOUBTFUL: (0.7, 1.0),
+    Boundary.SENTENCE: (2.2, 0.0),
+    Boundary.PASSAGE: (4.5, 0.0),
+    Boundary.SONG: (6.0, 0.0),
+}
+_JOIN_COSTS, _CUT_COSTS = np.array([_COSTS[boundary] for boundary in Boundary]).T
+_LONE_SONG_COST = 4.0  # where only one side marks songs, the other has seldom translated them
+_SKIP_COST = 2.0
 _SKIP_PER_CHARACTER = 0.02
 
-_BAND_SECONDS = 4.0
+_BAND_SECONDS = 3.0
 _BAND_SEGMENTS = 10
 _WIDEST_BAND = 120
 
@@ -41,22 +57,29 @@ class _Text:
     def __init__(self, segments: Segments) -> None:
         self.stems: Stems = find_stems(segments.texts)
         self.lengths = np.cumsum([0, *map(len, segments.texts)])
-        self.boundaries = np.array(segments.boundaries, np.int64)
         self.times = np.zeros((0, 2)) if segments.times is None else segments.times
+        boundaries = np.fromiter(segments.boundaries, np.int64)
+        self.sung = boundaries == Boundary.SONG
+        # In captions without punctuation, the end of a cue is as good a place to cut as there is.
+        usual = np.sort(_CUT_COSTS[boundaries])[len(boundaries) // 8]
+        self.cuts = np.maximum(_CUT_COSTS[boundaries] - usual, 0)
+        self.joins = np.concatenate(([0.0], np.cumsum(_JOIN_COSTS[boundaries] + usual / 2)))
 
     def __len__(self) -> int:
-        return len(self.boundaries)
+        return len(self.cuts)
 
     def side(self, scale: float, evidence: Floats, origins: Ints) -> Side:
         lengths = self.lengths * scale
-        joins = np.concatenate(([0.0], np.cumsum(_JOIN_COSTS[self.boundaries])))
         skips = _SKIP_COST + _SKIP_PER_CHARACTER * np.minimum(np.diff(lengths), 60)
-        return Side(lengths, joins, _CUT_COSTS[self.boundaries], skips, self.times, evidence, origins)
+        return Side(lengths, self.joins, self.cuts, skips, self.times, evidence, origins)
 
 
 def align_segments(source_segments: Segments, target_segments: Segments, glossary: Glossary) -> Aligned:
     """Pair two non-empty texts. Time is used when both have it."""
     source, target = _Text(source_segments), _Text(target_segments)
+    for text, other in ((source, target), (target, source)):
+        if text.sung.mean() < 0.5 and not other.sung.any():
+            text.cuts += _LONE_SONG_COST * text.sung
     links = known_links(source.stems, target.stems, glossary)
     anchors = find_anchors(source.stems, target.stems, links)
     timed = len(source.times) > 0 and len(target.times) > 0
@@ -65,8 +88,8 @@ def align_segments(source_segments: Segments, target_segments: Segments, glossar
         band = _band_by_time(source.times, target.times)
         ratio = _pace(target) / _pace(source)
     else:
-        rows, columns = chain_anchors(source.lengths, target.lengths, anchors)
-        band = _band_by_place(source, target, rows, columns, _BAND_SEGMENTS)
+        rows, columns = chain_anchors(anchors)
+        band = _band_by_place(source, target, rows, columns)
         ratio = _length_ratio(source, target, rows, columns)
     scales = Scales(ratio, 3.0, 0.6 if timed else 0.0)
     first = _align(source, target, links, band, scales)
@@ -78,8 +101,15 @@ def align_segments(source_segments: Segments, target_segments: Segments, glossar
         source.times = shift_times(source.times, spans[:, 0], offsets, 7)
         band = _band_by_time(source.times, target.times)
     else:
-        band = _band_by_place(source, target, spans[:, 0], spans[:, 2], _BAND_SEGMENTS)
-    return _align(source, target, links, band, _measure_scales(source, target, spans, scales))
+        band = _band_by_place(source, target, spans[:, 0], spans[:, 2])
+    spans, probabilities, evidence = _align(
+        source, target, links, band, _measure_scales(source, target, spans, scales)
+    )
+    # These count against every partner alike, so they matter only in judging the result.
+    for side, text in enumerate((source, target)):
+        absences = weigh_absences(text.stems, glossary.known(text.stems, side), links[side])
+        evidence += (absences[spans[:, 2 * side + 1]] - absences[spans[:, 2 * side]]) / 2
+    return Aligned(spans, probabilities, evidence)
 
 
 def _align(source: _Text, target: _Text, links: Links, band: Band, scales: Scales) -> Aligned:
@@ -112,7 +142,7 @@ def _align(source: _Text, target: _Text, links: Links, band: Band, scales: Scale
 def _pair_evidence(table: Floats, origins: Ints, spans: Ints) -> Floats:
     pairs, lines = expand_ranges(spans[:, 0], spans[:, 1])
     first, end = spans[pairs, 2], spans[pairs, 3]
-    return np.bincount(pairs, table[origins[lines] + end - 1, end - first - 1], len(spans))
+    return np.bincount(pairs, table[origins[lines] + end - 1, end - first - 1], len(spans)).astype(float)
 
 
 def _pace(text: _Text) -> float:
@@ -137,12 +167,12 @@ def _measure_scales(source: _Text, target: _Text, spans: Ints, guess: Scales) ->
     jitter = 0.0
     if guess.jitter:
         starts = source.times[spans[:, 0], 0] - target.times[spans[:, 2], 0]
-        jitter = max(0.25, 1.5 * np.median(np.abs(starts)))
+        jitter = max(0.3, 1.5 * np.median(np.abs(starts)))
     weight = len(spans) / (len(spans) + 10)
     return Scales(
         *(
             float(weight * new + (1 - weight) * old)
-            for new, old in zip((ratio, 1.3 * variance, jitter), guess, strict=True)
+            for new, old in zip((ratio, variance, jitter), guess, strict=True)
         )
     )
 
@@ -158,7 +188,7 @@ def _band_by_time(source: Floats, target: Floats) -> Band:
     return _connected(firsts, ends, len(target))
 
 
-def _band_by_place(source: _Text, target: _Text, rows: Ints, columns: Ints, reach: int) -> Band:
+def _band_by_place(source: _Text, target: _Text, rows: Ints, columns: Ints) -> Band:
     """Follow the line through the known points, by characters, and widen it far from them."""
     rows, columns = np.concatenate(([0], rows, [len(source)])), np.concatenate(([0], columns, [len(target)]))
     places = np.interp(source.lengths, source.lengths[rows], target.lengths[columns])
@@ -168,7 +198,7 @@ def _band_by_place(source: _Text, target: _Text, rows: Ints, columns: Ints, reac
     distances = np.minimum(rows[after] - everyone, everyone - rows[after - 1])
     # Where one side has more between two points, the extra may lie anywhere.
     surplus = np.abs(np.diff(columns) - np.diff(rows))[after - 1]
-    widths = np.minimum(reach + distances // 4 + surplus, _WIDEST_BAND)
+    widths = np.minimum(_BAND_SEGMENTS + distances // 4 + surplus, _WIDEST_BAND)
     return _connected(middles - widths, middles + widths + 1, len(target))
 
 

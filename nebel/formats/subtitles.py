@@ -1,9 +1,14 @@
 """Timed text: SRT, WebVTT, ASS/SSA, MicroDVD and LRC, told apart by content."""
 
 import re
-from itertools import pairwise
+from collections.abc import Sequence
+from itertools import compress, pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
+import numpy as np
+
+from nebel.arrays import Floats
 from nebel.errors import UnusableDocumentError
 
 
@@ -27,7 +32,7 @@ def read_subtitles(text: str) -> Subtitles | None:
     for read in (_read_substation, _read_timing_lines, _read_microdvd, _read_lrc):
         if subtitles := read(text):
             cues = [cue for cue in subtitles.cues if cue.text]
-            return subtitles._replace(cues=sorted(cues, key=lambda cue: cue.start))
+            return subtitles._replace(cues=sorted(cues, key=itemgetter(0)))
     return None
 
 
@@ -55,6 +60,7 @@ _TIMING_LINE = re.compile(
     rf"\n[ \t]*+(?:(?:\d++[ \t]++)?{_TIME}[ \t]*+[-–—>][-–—> \t]*+{_TIME}(?!\S)(.*)"
     r"|(?=.*-->)(?=.*\d:\d).*)"
 )
+_DECIMAL_POINT = str.maketrans(",:", "..", " ")
 _CUE_SETTINGS = re.compile(r"\s(?:align|line|position|region|size|vertical|[XY][12]):\S+")
 _WEBVTT_EXTRAS = re.compile(r"\n\n(?:(?:NOTE|STYLE|REGION)\b.*(?:\n.+)*+|.+\Z)")
 
@@ -75,26 +81,26 @@ def _read_timing_lines(text: str) -> Subtitles | None:
             ending[0] if number else body
             for body, ending, number in zip(bodies, endings, numbered, strict=False)
         ]
-    starts, ends = (
-        list(map(_seconds, fields[first::8], fields[first + 1 :: 8], fields[first + 2 :: 8]))
-        for first in (1, 4)
-    )
-    cues, damaged, line_number = [], [], fields[0].count("\n")
-    for start, end, rest, body, raw in zip(starts, ends, fields[7::8], bodies, fields[8::8], strict=True):
-        if 0 <= start <= end:
-            cues.append(Cue(start, end, (_CUE_SETTINGS.sub("", rest) + body if rest else body).strip()))
-        else:
-            damaged.append(line_number + 1)
-        line_number += 1 + raw.count("\n")
-    return Subtitles(cues, _skipped(damaged)) if cues or webvtt else None
+    starts, ends = (_seconds(*(fields[first + part :: 8] for part in range(3))) for first in (1, 4))
+    texts = [
+        (_CUE_SETTINGS.sub("", rest) + body if rest else body).strip()
+        for rest, body in zip(fields[7::8], bodies, strict=True)
+    ]
+    sound = (starts >= 0) & (starts <= ends)
+    cues = list(compress(map(Cue._make, zip(starts.tolist(), ends.tolist(), texts, strict=True)), sound))
+    if sound.all():
+        return Subtitles(cues, [])
+    line_numbers = np.cumsum([between.count("\n") + 1 for between in fields[:-1:8]])
+    return Subtitles(cues, _skipped(line_numbers[~sound].tolist())) if cues or webvtt else None
 
 
-def _seconds(hours: str | None, minutes: str | None, seconds: str) -> float:
-    """Negative for a timing line that could not be read."""
-    if minutes is None:
-        return -1.0
-    decimal = seconds.replace(",", ".").replace(":", ".").replace(" ", "")
-    return 3600 * int(hours or 0) + 60 * int(minutes) + float(decimal)
+def _seconds(
+    hours: Sequence[str | None], minutes: Sequence[str | None], seconds: Sequence[str | None]
+) -> Floats:
+    """Columns of a file's times to seconds, negative where a time could not be read."""
+    decimals = ";".join([field or "-1" for field in seconds]).translate(_DECIMAL_POINT).split(";")
+    wholes = np.array([[int(field or 0) for field in column] for column in (hours, minutes)])
+    return 3600 * wholes[0] + 60 * wholes[1] + np.fromiter(map(float, decimals), float)
 
 
 _EVENT = re.compile(
@@ -160,7 +166,7 @@ def _read_microdvd(text: str) -> Subtitles | None:
 
 
 _LRC_TIME = r"\[(\d{1,3}):(\d\d?(?:[.:,]\d{1,3})?)\]"
-_LRC_LINE = re.compile(rf"\n[ \t]*+(?P<times>(?:{_LRC_TIME} ?)++)(?P<words>.*)")
+_LRC_LINE = re.compile(rf"\n[ \t]*+(?P<times>(?:{_LRC_TIME} ?){{1,30}})(?P<words>.*)")
 _LRC_HEADER = re.compile(r"\n\[[a-zA-Z#]+:.*")
 _LAST_VERSE_SECONDS = 5.0
 
@@ -170,13 +176,17 @@ def _read_lrc(text: str) -> Subtitles | None:
     lines = list(_LRC_LINE.finditer(text))
     if not lines or not _most_lines(len(lines), _LRC_HEADER.sub("", text)):
         return None
-    verses = [
-        (_seconds(None, minutes, seconds), words)
-        for line in lines
-        for words in [line["words"].strip()]
-        for minutes, seconds in re.findall(_LRC_TIME, line["times"])
-    ]
-    verses.sort(key=lambda verse: verse[0])
+    minutes, seconds, words = zip(
+        *(
+            (*time, words)
+            for line in lines
+            for words in [line["words"].strip()]
+            for time in re.findall(_LRC_TIME, line["times"])
+        ),
+        strict=True,
+    )
+    starts = _seconds([None] * len(words), minutes, seconds).tolist()
+    verses = sorted(zip(starts, words, strict=True), key=itemgetter(0))
     verses.append((verses[-1][0] + _LAST_VERSE_SECONDS, ""))
     return Subtitles([Cue(start, end, words) for (start, words), (end, _) in pairwise(verses)], [], True)
 

@@ -52,7 +52,7 @@ _VOICE_TAG = re.compile(r"<v[ .][^<>\n\f]{0,99}>")
 _BRACKETED = re.compile(r"\[(?![-\d, ]+\])[^\[\]\f]{0,200}\]:?|【[^【】\f]{0,200}】")
 _PARENTHESISED = re.compile(r"[(（][^()（）\f]{0,200}[)）]:?")
 _STARRED = re.compile(r"\n(?:- ?)?\* ?[^*\f]{1,200}\*(?= *\n)")
-_SUNG = re.compile(r"[♪♫♬¶]+|\n# ")
+_OTHER_NOTES = re.compile("[♫♬¶]")
 _DASH = re.compile(r"\n *+(?:[-–—‐]++(?!\d)|>>+)")
 _INLINE_DASH = re.compile(r"([.?!…]) +[-–—] ?(?=[^\W\d]|[¿¡])")
 _SPEAKER = re.compile(r"\n\v? *+([^\W\d_][\w.'#&() -]{0,30}+):(?=\s)")
@@ -60,28 +60,30 @@ _BARE_ADDRESS = r"[\w.-]{1,60}\.(?:com|org|net|tv)(?:\.\w\w)?\W{0,9}\n"
 _WORD_CHARACTER = re.compile(r"[^\W_]")
 
 
-def clean_cues(cues: list[str]) -> list[str]:
-    """Each cue's speech, with a line for each speaker. A cue with none becomes empty."""
-    text = "\n" + _NEXT_CUE.join([cue.replace("\f", " ") for cue in cues]) + "\n"
-    text = _strip_markup(_VOICE_TAG.sub("- ", text) if "\v" not in text else text.replace("\v", " "))
-    text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).replace("''", '"')
+def clean_cues(cues: list[str]) -> list[list[str]]:
+    """Each cue's speech, as a clean line for each speaker. Adverts and sounds have none."""
+    text = "\n" + _NEXT_CUE.join([cue.replace("\f", " ") for cue in cues]).replace("\v", " ") + "\n"
+    text = _INVISIBLE.sub("", _strip_markup(_VOICE_TAG.sub("- ", text)))
+    text = unicodedata.normalize("NFC", text).replace("''", '"')
     adverts = _find_adverts(text)
     text = _PARENTHESISED.sub(_drop_aside, _STARRED.sub("\n\v", _BRACKETED.sub("", text)))
-    text = _INLINE_DASH.sub("\\1\v", _DASH.sub("\n\v", text))
-    text = _drop_speakers(text)
-    return [
-        "" if number in adverts else _turns(cue) for number, cue in enumerate(text.split("\f")[: len(cues)])
+    text = _drop_speakers(_INLINE_DASH.sub("\\1\v", _DASH.sub("\n\v", text)))
+    text = _OTHER_NOTES.sub(NOTE, text.replace("\n# ", "\n" + NOTE))
+    speech = [
+        [
+            _mark_sung(turn) if NOTE in turn else " ".join(turn.split())
+            for turn in cue.split("\v")
+            if _WORD_CHARACTER.search(turn)
+        ]
+        for cue in text.split("\f")[: len(cues)]
     ]
+    for number in adverts:
+        speech[number] = []
+    return speech
 
 
-def _turns(cue: str) -> str:
-    if "\v" in cue:
-        return "\n".join(filter(None, map(_turns, cue.split("\v"))))
-    cue, sung = _SUNG.subn(" ", cue)
-    words = " ".join(cue.split())
-    if not _WORD_CHARACTER.search(words):
-        return ""
-    return NOTE + words.removesuffix(" #") if sung else words
+def _mark_sung(turn: str) -> str:
+    return NOTE + " ".join(turn.replace(NOTE, " ").split()).removesuffix(" #")
 
 
 def _drop_aside(match: re.Match[str]) -> str:

@@ -5,18 +5,21 @@ from functools import cache
 
 from nebel.text.resources import load_table
 
-CLOSERS = "\"'”’»«“)]」』"
+CLOSERS = "\"'”’»«“)]」』 "
 OPENERS = "\"'“‘„«»([¿¡-–— "
 FULL_STOPS = ".?!…。？！؟।"
 
 _POSSIBLE_END = re.compile(
-    rf"[{FULL_STOPS}](?<![{FULL_STOPS}].)[{FULL_STOPS}]*+[{re.escape(CLOSERS)}]*+(?: »(?= ))?(?: |(?<=[。？！」』])(?=.))"
+    rf"[{FULL_STOPS}](?=.)(?<![{FULL_STOPS}].)[{FULL_STOPS}]*+[{re.escape(CLOSERS.strip())}]*+"
+    r"(?: »(?= ))?(?: |(?<=[。？！」』])(?=.))"
 )
 _ORDINALS_TAKE_A_STOP = {"cs", "da", "de", "fi", "hr", "hu", "no", "pl", "sk", "sl", "tr"}
 
 
 def split_sentences(text: str, language: str) -> list[str]:
     """Split clean text, whose only white space is single spaces."""
+    if not _POSSIBLE_END.search(text):
+        return [text] if text else []
     sentences, start = [], 0
     for match in _POSSIBLE_END.finditer(text):
         end = match.end()
@@ -35,7 +38,7 @@ def opens_sentence(text: str) -> bool:
 def closes_sentence(text: str, language: str) -> bool:
     """Whether `text` ends in a sentence's punctuation, and not in an abbreviation or an initial."""
     if not text.endswith("."):
-        return text.rstrip(CLOSERS + " ").endswith(tuple(FULL_STOPS))
+        return (text.rstrip(CLOSERS)[-1:] or " ") in FULL_STOPS
     word = text[text.rfind(" ") + 1 : -1].lstrip(OPENERS)
     if len(word) <= 2 and word.isdigit():
         return language not in _ORDINALS_TAKE_A_STOP and " " in text
