@@ -1,5 +1,6 @@
 """Cues, verses and paragraphs become segments: the sentences, or pieces of long ones, to be aligned."""
 
+import re
 from dataclasses import dataclass
 from enum import IntEnum
 from itertools import pairwise
@@ -15,6 +16,7 @@ _LONG_SENTENCE = 320  # characters, above which a sentence may be cut where its 
 _LONG_RUN = 100  # the same, for words that end in no full stop
 _LONG_PAUSE = 5.0  # seconds, which no sentence spans unless its next cue shows that it goes on
 _ELLIPSES = ("...", "…", "--")
+_HEADING = re.compile(r"[\w-]+(?: \w+)?:")
 _CLAUSE_ENDS = (*_ELLIPSES, ",", ";", ":", "，", "、", "،")
 
 
@@ -53,7 +55,8 @@ def segment_paragraphs(paragraphs: list[str], language: str) -> Segments:
 def segment_lines(lines: list[str], verse: bool) -> Segments:
     """A segment for each line. Verses lose their labels, such as `[Chorus]`."""
     cleaned = (" ".join(turns).replace(NOTE, "") for turns in clean_cues(lines)) if verse else lines
-    texts = list(filter(None, map(clean_line, cleaned)))
+    # A verse that is a word or two and a colon names a singer or a part of the song.
+    texts = [text for text in map(clean_line, cleaned) if text and not (verse and _HEADING.fullmatch(text))]
     return Segments(texts, [Boundary.SENTENCE] * len(texts))
 
 
