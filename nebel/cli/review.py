@@ -36,6 +36,23 @@ def lookup(
         print(_printable(f"Nothing is known yet of “{found.query}”."), file=sys.stderr)
 
 
+@app.command()
+def review(
+    port: Annotated[
+        int | None, typer.Option(min=0, max=65535, metavar="N", help="Default: 8765. 0 takes a free one.")
+    ] = None,
+    host: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Default: 127.0.0.1. Others need a token.")
+    ] = None,
+    state: State = None,
+    languages: Languages = None,
+) -> None:
+    """Serve the review page and the JSON API, without crawling."""
+    from nebel.web.server import serve
+
+    serve(open_workspace(state, languages), host, port)
+
+
 def _printable(line: str) -> str:
     """Crawled text must not steer the terminal."""
     return "".join(letter if letter.isprintable() else " " for letter in line)

@@ -1,4 +1,4 @@
-"""The review queue: what to ask a person next."""
+"""The reviewer's desk: what to ask next, and the evidence to answer it by."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -6,23 +6,39 @@ from itertools import chain, cycle, islice
 from typing import TYPE_CHECKING
 
 from nebel.documents import LanguagePair
-from nebel.identity import entry_id, tidy_term
-from nebel.lexicon import Entry, Kind
-from nebel.store import queue
+from nebel.identity import SOURCE, TARGET, entry_id, term_id, tidy_term
+from nebel.lexicon import Entry, Example, Kind
+from nebel.store import lookup, queue
 from nebel.store.database import Database
+from nebel.store.entries import explanation_of
+from nebel.store.sentences import examples_of
 
 if TYPE_CHECKING:
+    from nebel.review.dashboard import Dashboard
     from nebel.settings import Settings
 
 _TURNS = ("word", "word", "audit", "word", "phrase")
 _POOL = 60  # doubts on each side of the pivot, of which the commonest are asked first
 _PIVOT = 0.7
+_EXAMPLES, _RIVALS, _EVENTS = 4, 5, 10
 
 
 @dataclass(frozen=True)
 class Question:
     entry: Entry
     audit: bool  # drawn at random from the beliefs, so that its verdict counts towards the precision
+
+
+@dataclass(frozen=True)
+class Case:
+    """All that there is to judge an entry by."""
+
+    entry: Entry
+    examples: list[Example]
+    source_rivals: list[Entry]  # other translations of its source
+    target_rivals: list[Entry]  # and of its target
+    measures: dict[str, float]  # what each added to the log-odds, weightiest first
+    history: list[lookup.Event]  # latest first
 
 
 class Review:
@@ -53,10 +69,38 @@ class Review:
         pool = queue.doubts_near(self._database, kind, _PIVOT, max(_POOL, limit))
         return sorted(pool, key=lambda entry: (-entry.works, entry.id))
 
+    def entry(self, source: str, target: str) -> Entry | None:
+        return next(iter(lookup.entries_by_id(self._database, [_id_of(source, target)])), None)
+
+    def case(self, entry: Entry) -> Case:
+        measures = explanation_of(self._database, entry.id)
+        return Case(
+            entry,
+            examples_of(self._database, entry.id, _EXAMPLES),
+            self._rivals(entry, SOURCE, entry.source),
+            self._rivals(entry, TARGET, entry.target),
+            dict(sorted(measures.items(), key=lambda measure: -abs(measure[1]))),
+            lookup.history_of(self._database, entry.id, _EVENTS),
+        )
+
+    def _rivals(self, entry: Entry, side: int, term: str) -> list[Entry]:
+        entries = lookup.entries_of(self._database, side, term_id(term, side))
+        rivals = (rival for rival in entries if rival.id != entry.id and rival.verdict is not False)
+        return sorted(rivals, key=lambda rival: -rival.sightings)[:_RIVALS]
+
     def mark_audited(self, pairs: Iterable[tuple[str, str]]) -> None:
         """Record that the verdicts on these pairs answer audit questions. Call it after saving them."""
-        queue.mark_audited(self._database, (entry_id(*map(tidy_term, pair)) for pair in pairs))
+        queue.mark_audited(self._database, (_id_of(*pair) for pair in pairs))
 
     def skip(self, source: str, target: str, *, skipped: bool = True) -> None:
         """Keep a pair out of the queue for a week, or let it back in."""
-        queue.set_skipped(self._database, entry_id(tidy_term(source), tidy_term(target)), skipped)
+        queue.set_skipped(self._database, _id_of(source, target), skipped)
+
+    def dashboard(self) -> "Dashboard":
+        from nebel.review.dashboard import read_dashboard  # brings in every source
+
+        return read_dashboard(self._database, self._languages, self._settings)
+
+
+def _id_of(source: str, target: str) -> int:
+    return entry_id(tidy_term(source), tidy_term(target))
