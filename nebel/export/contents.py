@@ -145,4 +145,4 @@ class Contents:
 
 def _unprintable(pair: Pair) -> str | None:
     text = pair.source + pair.target
-    return None if text.isprintable() or not _CONTROL.search(text) else "entries with control characters"
+    return None if printable(text) == text else "entries with control characters"

@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from nebel.documents import LanguagePair
 from nebel.errors import UsageError
 from nebel.export.contents import Contents
-from nebel.export.files import is_stream, replacing, zipping
-from nebel.export.formats import FORMATS, ZIP, format_named, format_of
+from nebel.export.files import is_stream, replacing, spoken, zipping
+from nebel.export.formats import FORMATS, ZIP, Format, format_named, format_of
 from nebel.seed import load_seed
 from nebel.selection import Selection
 from nebel.settings import FILE_NAME, Settings
@@ -18,6 +19,14 @@ from nebel.store.exports import Snapshot, snapshot
 from nebel.text.languages import identify, parse_pair
 
 
+class Plan(NamedTuple):
+    format: Format
+    selection: Selection
+    languages: LanguagePair  # in the order of writing
+    paths: list[Path]
+    members: list[str]  # of the one path, if that is an archive
+
+
 @dataclass(frozen=True)
 class ExportReport:
     paths: list[Path]
@@ -26,7 +35,7 @@ class ExportReport:
     left_out: dict[str, int]  # by a reason that is worded to follow the number
 
     def __str__(self) -> str:
-        sentences = [f"Wrote {self.written:,} {self.unit} to {', '.join(map(str, self.paths))}."]
+        sentences = [f"Wrote {self.written:,} {self.unit} to {', '.join(map(spoken, self.paths))}."]
         return " ".join(sentences + [f"Left out {count:,} {why}." for why, count in self.left_out.items()])
 
 
@@ -40,6 +49,27 @@ class Exporter:
         """A name for a download, under which `write` gives a single file in any format."""
         return f"nebel-{self._direction(selection)}{format_named(format).suffix}"
 
+    def plan(self, path: Path, selection: Selection, format: str | None) -> Plan:
+        """Settle what a request means, or raise `UsageError`."""
+        if format:
+            chosen = format_named(format)
+        else:
+            chosen = FORMATS["tsv"] if is_stream(path) and not path.suffix else format_of(path)
+        if chosen.holds_sentences and (selection.reviewed or selection.only):
+            raise UsageError(
+                f"`reviewed` and `only` choose entries, and {chosen.name} holds sentences. Drop them."
+            )
+        languages = self._direction(selection)
+        if path.suffix.lower() == ZIP or (chosen.parts and is_stream(path)):
+            inner = Path(f"nebel-{languages}" if is_stream(path) else path.stem)
+            if not inner.suffix and not chosen.parts:
+                inner = inner.with_suffix(chosen.suffix)
+            paths, members = [path], [file.name for file in chosen.files(inner, languages)]
+        else:
+            paths, members = chosen.files(path, languages), []
+        self._spare_workspace(paths)
+        return Plan(chosen, self._checked(selection), languages, paths, members)
+
     def write(
         self, path: Path | str, selection: Selection | None = None, format: str | None = None
     ) -> ExportReport:
@@ -47,29 +77,7 @@ class Exporter:
 
         Without `format`, the suffix tells it. A name that ends in `.zip` gives an archive.
         """
-        path, selection = Path(path).expanduser(), self._checked(selection or Selection())
-        chosen = (
-            format_named(format)
-            if format
-            else FORMATS["tsv"]
-            if is_stream(path) and not path.suffix
-            else format_of(path)
-        )
-        if chosen.holds_sentences and (selection.reviewed or selection.only):
-            raise UsageError(
-                f"`reviewed` and `only` choose entries, and {chosen.name} holds sentences. Drop them."
-            )
-        languages = self._direction(selection)
-        if path.suffix.lower() == ZIP or (chosen.parts and is_stream(path)):
-            stem = Path(self.file_name(chosen.name, selection) if is_stream(path) else path.name).with_suffix(
-                ""
-            )
-            inner = stem if stem.suffix or chosen.parts else stem.with_suffix(chosen.suffix)
-            paths, output = [path], zipping(path, [file.name for file in chosen.files(inner, languages)])
-        else:
-            paths = chosen.files(path, languages)
-            output = replacing(paths)
-        self._spare_workspace(paths)
+        chosen, selection, languages, paths, members = self.plan(Path(path), selection or Selection(), format)
         with snapshot(self._database) as store:
             if selection.seed:
                 seed = load_seed(self._settings.seed, self._languages)
@@ -78,7 +86,7 @@ class Exporter:
             if selection.sources and not chosen.holds_sentences:
                 store.keep_attested_in(document.id for document in documents)
             contents = Contents(store, selection, documents, languages, reverse=languages != self._languages)
-            with output as files:
+            with zipping(paths[0], members) if members else replacing(paths) as files:
                 chosen.write(contents, *files)
         unit = "sentence pairs" if chosen.holds_sentences else "entries"
         return ExportReport(paths, unit, contents.written, dict(contents.left_out))

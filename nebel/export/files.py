@@ -23,6 +23,10 @@ def is_stream(path: Path) -> bool:
     return path.exists() and not path.is_file() and not path.is_dir()
 
 
+def spoken(path: Path) -> str:
+    return "standard output" if path in STANDARD_OUTPUT else str(path)
+
+
 def _open(file: Path | int, mode: str) -> TextIO:
     return open(file, mode, encoding="utf-8", newline="", closefd=isinstance(file, Path))  # type: ignore[return-value]
 
