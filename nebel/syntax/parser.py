@@ -2,14 +2,19 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from nebel.arrays import Bools
 from nebel.errors import UsageError
+from nebel.syntax.schemes import to_universal
 from nebel.text.analysis import Analysis
 from nebel.text.grammar import base_language
 from nebel.text.tokens import Int32s, number
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc
 
 SHIPPED_PARSERS = Path(__file__).parent / "models"
 
@@ -53,19 +58,18 @@ def parse(
             f"Nebel has no parser for the language {language!r}. Install a spaCy pipeline for it and name it "
             "(docs/analysis.md says how), or train one with tools/train_parser.py."
         )
-    from nebel.syntax.pipelines import annotate
-    from nebel.syntax.schemes import to_universal
+    from nebel.syntax.pipelines import Annotation, annotate
 
-    heads: list[int] = []
-    labels: list[str] = []
-    morphologies: list[str] = []
-    for doc in annotate(analysis, str(source), "token.dep"):
-        doc_heads, doc_labels = to_universal([token.head.i for token in doc], [token.dep_ for token in doc])
-        first = len(heads)
-        heads += [first + head for head in doc_heads]
-        labels += doc_labels
-        morphologies += [str(token.morph) for token in doc]
-    return Parse(np.array(heads, np.int32), *number(labels), *number(morphologies))
+    trees = annotate(analysis, str(source), Annotation.PARSER, _read_tree)
+    heads, labels, morphologies = ([value for tree in trees for value in tree[part]] for part in range(3))
+    offsets = analysis.tokens.offsets
+    head = np.array(heads, np.int32) + np.repeat(offsets[:-1], np.diff(offsets))
+    return Parse(head, *number(labels), *number(morphologies))
+
+
+def _read_tree(doc: "Doc") -> tuple[list[Any], ...]:
+    heads, labels = to_universal([token.head.i for token in doc], [token.dep_ for token in doc])
+    return heads, labels, [str(token.morph) for token in doc]
 
 
 def _own_parser(language: str, models: Path | None) -> Path | None:

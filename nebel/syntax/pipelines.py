@@ -1,9 +1,11 @@
 """Run a spaCy pipeline on Nebel's tokens, so that its results line up with them."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
+from enum import Enum
 from itertools import pairwise
+from typing import TypeVar
 
 import spacy
 from spacy.language import Language
@@ -16,29 +18,34 @@ from nebel.text.tags import Tag
 
 _BATCH_TOKENS = 4000
 _TAG_NAMES = [tag.name for tag in Tag]
-_UNUSED = ["lemmatizer", "trainable_lemmatizer", "senter"]
+_UNUSED = ["tokenizer", "lemmatizer", "trainable_lemmatizer", "senter"]
 # A pipeline's vocabulary is not safe to share between the threads of the web server.
-_LOCK = threading.RLock()
+_LOCK = threading.Lock()
+
+_Result = TypeVar("_Result")
 
 
-def annotate(analysis: Analysis, source: str, wanted: str) -> Iterator[Doc]:
-    """A document for each sentence, valid until the next is asked for.
+class Annotation(Enum):
+    """What a component can assign, by spaCy's name for it."""
 
-    `wanted` is what the pipeline must assign: `token.dep` or `doc.ents`.
-    """
+    PARSER = "token.dep"
+    ENTITY_RECOGNISER = "doc.ents"
+
+
+def annotate(
+    analysis: Analysis, source: str, wanted: Annotation, read: Callable[[Doc], _Result]
+) -> list[_Result]:
+    """What `read` makes of each sentence. It must keep no part of the document, which is freed at once."""
+    results: list[_Result] = []
     with _LOCK:
-        nlp = load(source)
-        assigns = {name: nlp.get_pipe_meta(name).assigns for name in nlp.pipe_names}
-        if not any(wanted in assigned for assigned in assigns.values()):
-            part = "parser" if wanted == "token.dep" else "entity recogniser"
-            raise UsageError(f"The spaCy pipeline {source!r} has no {part}. Name one that has.")
-        other = "doc.ents" if wanted == "token.dep" else "token.dep"
-        idle = [name for name, assigned in assigns.items() if other in assigned and wanted not in assigned]
+        nlp = _load(source)
+        idle = _idle_components(nlp, source, wanted)
         for first, last in _batches(analysis):
             # Outside a memory zone, the vocabulary would keep every word that a daemon ever parses.
             with nlp.memory_zone():
                 docs = [sentence_doc(nlp.vocab, analysis, sentence) for sentence in range(first, last)]
-                yield from nlp.pipe(docs, batch_size=len(docs), disable=idle)
+                results += map(read, nlp.pipe(docs, batch_size=len(docs), disable=idle))
+    return results
 
 
 def sentence_doc(vocab: Vocab, analysis: Analysis, sentence: int) -> Doc:
@@ -56,7 +63,7 @@ def sentence_doc(vocab: Vocab, analysis: Analysis, sentence: int) -> Doc:
 
 
 @lru_cache(maxsize=6)
-def load(source: str) -> Language:
+def _load(source: str) -> Language:
     try:
         return spacy.load(source, exclude=_UNUSED)
     except (OSError, ValueError, ImportError) as error:
@@ -64,6 +71,17 @@ def load(source: str) -> Language:
             f"The spaCy pipeline {source!r} cannot be loaded. Install it (`python -m spacy download NAME`) "
             f"or give its folder. spaCy says: {error}"
         ) from error
+
+
+def _idle_components(nlp: Language, source: str, wanted: Annotation) -> list[str]:
+    makers = {
+        kind: [name for name in nlp.pipe_names if kind.value in nlp.get_pipe_meta(name).assigns]
+        for kind in Annotation
+    }
+    if not makers.pop(wanted):
+        part = wanted.name.lower().replace("_", " ")
+        raise UsageError(f"The spaCy pipeline {source!r} has no {part}. Name one that has.")
+    return [name for names in makers.values() for name in names]
 
 
 def _batches(analysis: Analysis) -> Iterator[tuple[int, int]]:
