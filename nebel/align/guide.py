@@ -19,7 +19,7 @@ _OFFSET_STEP = 0.6  # seconds
 _FARTHEST_STEP = 100_000
 _NEARBY_ONSETS = 40
 _DRIFT_COST = 0.6
-_JUMP_COST = 5.0
+_JUMP_COST = 3.0
 _PROSE_STEP = 6  # segments
 
 
@@ -118,19 +118,21 @@ def _chain(
     best_before: Ints,
 ) -> None:
     """Votes come by row, then by falling column. `best_before` is a Fenwick tree over the columns."""
+    highest = -np.inf
     for vote in range(len(columns)):
         for drift in range(-1, 2):
             other = best_at[steps[vote] + drift]
             score = scores[other] - _DRIFT_COST * abs(drift)
             if other >= 0 and columns[other] < columns[vote] and score > scores[vote]:
                 scores[vote], previous[vote] = score, other
-        node = columns[vote]
+        node = columns[vote] if highest - _JUMP_COST > scores[vote] else 0
         while node > 0:
             other = best_before[node]
             if other >= 0 and scores[other] - _JUMP_COST > scores[vote]:
                 scores[vote], previous[vote] = scores[other] - _JUMP_COST, other
             node -= node & -node
         scores[vote] += weights[vote]
+        highest = max(highest, scores[vote])
         if best_at[steps[vote]] < 0 or scores[vote] > scores[best_at[steps[vote]]]:
             best_at[steps[vote]] = vote
         node = columns[vote] + 1

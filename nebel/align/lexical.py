@@ -70,11 +70,9 @@ def find_anchors(source: Stems, target: Stems, links: Links) -> tuple[Ints, Ints
     others = np.bincount(links.target, np.bincount(source.words)[links.source])[links.target]
     rivals = np.maximum(ones, others)
     rare = np.flatnonzero(rivals <= _ANCHOR_OCCURRENCES)
-    source_places, used = find_all(source.words, links.source[rare])
-    order = np.argsort(links.target[rare][used], kind="stable")
-    target_places, found = find_all(target.words, links.target[rare][used][order])
-    found = order[found]
-    return source.lines[source_places[found]], target.lines[target_places], rivals[rare][used[found]] ** -0.5
+    used, rows = _occurrences(source, links.source[rare])
+    found, columns = _occurrences(target, links.target[rare[used]])
+    return rows[found], columns, rivals[rare[used[found]]] ** -0.5
 
 
 def weigh_absences(stems: Stems, known: Ints, linked: Ints) -> Floats:
@@ -159,6 +157,13 @@ def _weigh(
         for place in range(starts[line], end):
             for link in range(link_starts[words[place]], link_starts[words[place] + 1]):
                 wanted_by[linked[link]] = 0
+
+
+def _occurrences(stems: Stems, words: Ints) -> tuple[Ints, Ints]:
+    """Every occurrence of each of `words`, as its place in `words` and its line."""
+    keys = np.sort((stems.words << 32) + stems.lines)
+    places, found = expand_ranges(np.searchsorted(keys, words << 32), np.searchsorted(keys, words + 1 << 32))
+    return places, keys[found] & 0xFFFFFFFF
 
 
 def _repeated_words(stems: Stems, firsts: Ints, ends: Ints) -> tuple[Ints, Ints, Ints]:

@@ -26,6 +26,7 @@ from nebel.text.identification import guess_language, is_language
 
 MAX_CHARACTERS = 1000
 MAX_WORDS = 150
+MAX_SENTENCES = 100_000  # on one side of a text to be aligned; the Bible has under half as many
 
 _LEAST_IN_STEP = 0.25
 _LANGUAGE_SAMPLE = 200  # lines
@@ -121,10 +122,14 @@ def _read_bitext(bitext: Bitext, languages: LanguagePair, glossary: Glossary) ->
 
 
 def _check_substance(texts: list[str], others: list[str], name: str) -> None:
-    """Sites answer a refused download with a notice, dressed as subtitles."""
+    """Refuse too much text, and too little: sites answer a refused download with a notice."""
     if not texts:
         raise UnusableDocumentError(
             f"{name} holds no text besides markup, labels and adverts; get another copy"
+        )
+    if len(texts) > MAX_SENTENCES:
+        raise UnusableDocumentError(
+            f"{name} has more than the limit of {MAX_SENTENCES:,} sentences; split it"
         )
     distinct = len(set(texts))
     if distinct < 10 and len(set(others)) > 10 * distinct + 10:
@@ -133,8 +138,8 @@ def _check_substance(texts: list[str], others: list[str], name: str) -> None:
 
 def _check_languages(source: list[str], target: list[str], languages: LanguagePair, names: list[str]) -> None:
     for texts, language, name in zip((source, target), languages, names, strict=True):
-        # Headwords and labels have no frequent words to judge by.
         lines = texts[:: len(texts) // _LANGUAGE_SAMPLE + 1]
+        # Headwords and labels have no frequent words to judge by.
         sample = " ".join(
             line for line in lines if line.count(" ") > 2 or (not line.isascii() and len(line) > 25)
         )

@@ -37,6 +37,7 @@ _SKIP_PER_CHARACTER = 0.02
 _BAND_SECONDS = 3.0
 _BAND_SEGMENTS = 10
 _WIDEST_BAND = 120
+_MOST_WIDENING = 600_000  # segments over all rows, which bounds the memory that an unrelated text takes
 
 
 class Scales(NamedTuple):
@@ -182,7 +183,7 @@ def _band_by_time(source: Floats, target: Floats) -> Band:
     firsts = np.searchsorted(starts, np.concatenate(([-np.inf], source[:, 1] - _BAND_SECONDS))) - 1
     ends = np.searchsorted(starts, np.concatenate((source[:, 0] + _BAND_SECONDS, [np.inf]))) + 2
     # Times that are all alike, or out of order, say nothing, and must not make the band a square.
-    if (ends - firsts).clip(0).sum() > _WIDEST_BAND * (len(source) + len(target)):
+    if (ends - firsts).clip(0).sum() > 2 * _BAND_SEGMENTS * (len(source) + len(target)):
         middles = np.linspace(0, len(target), len(source) + 1).astype(np.int64)
         firsts, ends = middles - _BAND_SEGMENTS, middles + _BAND_SEGMENTS
     return _connected(firsts, ends, len(target))
@@ -198,7 +199,8 @@ def _band_by_place(source: _Text, target: _Text, rows: Ints, columns: Ints) -> B
     distances = np.minimum(rows[after] - everyone, everyone - rows[after - 1])
     # Where one side has more between two points, the extra may lie anywhere.
     surplus = np.abs(np.diff(columns) - np.diff(rows))[after - 1]
-    widths = np.minimum(_BAND_SEGMENTS + distances // 4 + surplus, _WIDEST_BAND)
+    widening = np.minimum(distances // 4 + surplus, _WIDEST_BAND)
+    widths = _BAND_SEGMENTS + (widening * min(1, _MOST_WIDENING / (widening.sum() + 1))).astype(np.int64)
     return _connected(middles - widths, middles + widths + 1, len(target))
 
 

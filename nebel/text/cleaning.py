@@ -49,10 +49,9 @@ def _strip_markup(text: str) -> str:
 # line has LF before and after it, a form feed parts the cues, and a vertical tab marks a new speaker.
 _NEXT_CUE = "\n\f\n"
 _VOICE_TAG = re.compile(r"<v[ .][^<>\n\f]{0,99}>")
-_BRACKETED = re.compile(r"\[(?![-\d, ]+\])[^\[\]\f]{0,200}\]:?|【[^【】\f]{0,200}】")
-_PARENTHESISED = re.compile(r"[(（][^()（）\f]{0,200}[)）]:?")
+_BRACKETED = re.compile(r"\[(?![-\d, ]+\])[^\[\]\f]{0,200}\]:?")
+_PARENTHESISED = re.compile(r"\([^()\f]{0,200}\):?")
 _STARRED = re.compile(r"\n(?:- ?)?\* ?[^*\f]{1,200}\*(?= *\n)")
-_OTHER_NOTES = re.compile("[♫♬¶]")
 _DASH = re.compile(r"\n *+(?:[-–—‐]++(?!\d)|>>+)")
 _INLINE_DASH = re.compile(r"([.?!…]) +[-–—] ?(?=[^\W\d]|[¿¡])")
 _SPEAKER = re.compile(r"\n\v? *+([^\W\d_][\w.'#&() -]{0,30}+):(?=\s)")
@@ -66,9 +65,10 @@ def clean_cues(cues: list[str]) -> list[list[str]]:
     text = _INVISIBLE.sub("", _strip_markup(_VOICE_TAG.sub("- ", text)))
     text = unicodedata.normalize("NFC", text).replace("''", '"')
     adverts = _find_adverts(text)
-    text = _PARENTHESISED.sub(_drop_aside, _STARRED.sub("\n\v", _BRACKETED.sub("", text)))
+    text = _STARRED.sub("\n\v", _BRACKETED.sub("", text.replace("【", "[").replace("】", "]")))
+    text = _PARENTHESISED.sub(_drop_aside, text.replace("（", "(").replace("）", ")"))
     text = _drop_speakers(_INLINE_DASH.sub("\\1\v", _DASH.sub("\n\v", text)))
-    text = _OTHER_NOTES.sub(NOTE, text.replace("\n# ", "\n" + NOTE))
+    text = text.replace("\n# ", "\n" + NOTE).replace("♫", NOTE).replace("♬", NOTE).replace("¶", NOTE)
     speech = [
         [
             _mark_sung(turn) if NOTE in turn else " ".join(turn.split())
@@ -95,7 +95,10 @@ def _drop_aside(match: re.Match[str]) -> str:
 
 def _drop_speakers(text: str) -> str:
     """`ROSS:` is a label. So is `Ross:` where the file has several, since one alone may be speech."""
-    names = Counter(name for name in _SPEAKER.findall(text) if name.istitle())
+    found = _SPEAKER.findall(text) if ":" in text else []
+    if not found:
+        return text
+    names = Counter(filter(str.istitle, found))
     lower_case = set(re.findall(r"\w+", text)) if names.total() > 1 else set()
     labels = {name for name in names if name.split()[-1].lower() not in lower_case}
     count = sum(names[name] for name in labels)

@@ -182,6 +182,7 @@ def test_a_glossary_exposes_even_a_short_wrong_text():
         (FilePair(FILM, plain("{1}{1}Visit us\n{25}{50}Olá", "x.sub")), "x.sub: .* frame rate"),
         (FilePair(FILM, [TextFile("x.srt", bytes(range(256)) * 9)]), "x.srt: not text"),
         (FilePair(FILM, [TextFile("x.srt", b"a" * 20_000_001)]), "limit of 20 MB"),
+        (Passages(["Go."] * 100_001, ["Vai."]), "limit of 100,000 sentences"),
         (FilePair(FILM, FILM), "the same text"),
         (Passages(["word " * 5000], ["palavra " * 5000]), "over the limit"),
         (Bitext(["One", "Two"], ["Um"]), "2 and 1 lines"),

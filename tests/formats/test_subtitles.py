@@ -10,7 +10,8 @@ from nebel.formats.subtitles import Cue, join_parts, read_subtitles
 CLEAN = "1\n00:00:01,000 --> 00:00:02,500\nO quê?\nJá vou.\n\n2\n00:00:03,000 --> 00:00:04,000\n42\n\n3\n"
 CLEAN += "00:00:05,000 --> 00:00:06,250\nAté amanhã…\n"
 CUES = [Cue(1, 2.5, "O quê?\nJá vou."), Cue(3, 4, "42"), Cue(5, 6.25, "Até amanhã…")]
-ASS = "[Script Info]\n\n[Events]\nFormat: Layer, Start, End, Style, Name, MarginL, MarginR, MarginV, Effect, Text\n"
+ASS = "[Script Info]\n\n[Events]\n"
+ASS += "Format: Layer, Start, End, Style, Name, MarginL, MarginR, MarginV, Effect, Text\n"
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252"])
@@ -77,7 +78,8 @@ def test_ass_keeps_speech_only():
     ]
     text = ASS + "".join(f"Dialogue: 0,0:00:01.00,0:00:02.50,{event}\n" for event in events)
     text += (
-        "Comment: 0,0:00:03.00,0:00:04.00,Main,,0,0,0,,Draft\nDialogue: 0,0:0x,0:00:06.00,Main,,0,0,0,,Lost\n"
+        "Comment: 0,0:00:03.00,0:00:04.00,Main,,0,0,0,,Draft\n"
+    text += "Dialogue: 0,0:0x,0:00:06.00,Main,,0,0,0,,Lost\n"
     )
     assert read_subtitles(text) == (
         [Cue(1, 2.5, "Well, look\nat that.")],

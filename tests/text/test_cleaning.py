@@ -6,7 +6,9 @@ from nebel.text.sentences import split_sentences
 
 ENGLISH = "I told you that we would be late, and now the shop is closed and there is nothing to eat at home."
 PORTUGUESE = "Eu disse que você ia se atrasar, e agora a loja está fechada e não tem nada para comer em casa."
-SPANISH = "Te dije que llegaríamos tarde, y ahora la tienda está cerrada y no hay nada en el horno, pero yo estoy bien."
+SPANISH = (
+    "Te dije que era tarde, y ahora la tienda está cerrada y no hay nada en el horno, pero yo estoy bien."
+)
 
 
 @pytest.mark.parametrize(
