@@ -127,7 +127,7 @@ def _settings(sources: list[dict[str, Any]]) -> str:
         + "".join(f"{key} = {json.dumps(value)}\n" for key, value in source.items())
         for source in sources
     ]
-    timing = f"[daemon]\ntick = 0.02\nrest = 0\nretry = 0.002\ntimeout = {TIMEOUT}\n"
+    timing = f"[daemon]\ntick = 0.1\nrest = 0\nretry = 0.002\ntimeout = {TIMEOUT}\n"
     return "\n".join(["seed = []", timing, *blocks])
 
 

@@ -77,6 +77,7 @@ class Daemon:
         log.info(
             "Learning %s from: %s", self._workspace.languages, ", ".join(self._collector.patience) or "-"
         )
+        logging.getLogger("apscheduler").setLevel(logging.ERROR)  # it warns of every tick that it skips
         scheduler = BackgroundScheduler(timezone=UTC)
         scheduler.add_job(
             self._collector.start_due,
@@ -98,7 +99,7 @@ class Daemon:
             self._spool.begin(batch, _retry_delay)
             for item in batch:
                 if item.urgent and has_grown(self._workspace.database, item.document):
-                    learner.forget(item.document.name)
+                    learner.forget([item.document.name])
             report = learner.learn([item.document for item in batch])
         except KeyboardInterrupt:
             self._spool.give_back(batch)
@@ -135,7 +136,8 @@ class Daemon:
                 log.warning("Set aside %s", printable(f"{outcome.name}: {outcome.reason}"))
             for note in outcome.notes:
                 log.info("%s", printable(f"{outcome.name}: {note}"))
-        log.info("Cycle %d: %s (%.1f s)", self.cycles, _summary(report), time.monotonic() - started)
+        if report.outcomes or report.reread or report.promoted or report.demoted:
+            log.info("Cycle %d: %s (%.1f s)", self.cycles, _summary(report), time.monotonic() - started)
         for hook in self.after_cycle:
             try:
                 hook(report)
@@ -176,5 +178,5 @@ def stopping_on_signals(daemon: Daemon) -> Iterator[None]:
         impatience.cancel()
         for number, handler in previous.items():
             signal.signal(number, handler)
-    if daemon.is_stopping:
+    if impatience.ident:  # it was started, so a signal came
         log.info("Stopped. The next run goes on from here.")

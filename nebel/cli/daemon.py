@@ -85,7 +85,6 @@ def _run_daemon(workspace: "Workspace", *, once: bool) -> bool:
     """Whether it finished of its own accord."""
     from nebel.daemon import Daemon, stopping_on_signals
 
-    logging.getLogger("apscheduler").setLevel(logging.ERROR)  # it warns of every tick that it skips
     daemon = Daemon(workspace, once=once)
     with stopping_on_signals(daemon):
         return daemon.run()

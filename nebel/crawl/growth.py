@@ -11,7 +11,7 @@ def has_grown(database: Database, document: Document) -> bool:
     Another text saved under the same name is one more document, and replaces nothing.
     """
     documents = Documents(database)
-    earlier = documents.named(document.name) if isinstance(document.content, FilePair) else []
+    earlier = documents.named([document.name]) if isinstance(document.content, FilePair) else []
     return bool(earlier) and all(
         _continues(unpack_content(documents.content(stored.id)), document.content) for stored in earlier
     )

@@ -4,6 +4,7 @@ import hashlib
 import logging
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from urllib.parse import quote
 
@@ -19,6 +20,7 @@ from nebel.store.health import Health, State, read_health, update_health
 from nebel.store.spool import Spool, estimated_pairs
 
 HOUR = 3600
+LONGEST_LOCAL_PAUSE = 10
 MOST_ATTEMPTS = 12  # at one task, over about four days
 SKIPPED_IN_A_ROW = 3  # failed tasks before the fault is taken to be the whole source's
 
@@ -93,7 +95,7 @@ class Runner:
                 if documents is None:
                     self._finish()
                     return None
-                self._spool.add(documents, urgent=self.is_local)
+                self._spool.add([replace(one, origin=self.name) for one in documents], urgent=self.is_local)
                 self._record("working", 0, succeeded=bool(documents))
             return sum(map(estimated_pairs, documents))
         except Exception as error:
@@ -115,7 +117,7 @@ class Runner:
     def _fail(self, error: Exception) -> bool:
         """Deal with the step's task, and say whether the source can go on with another."""
         problem, failures = describe(error), self.health.failures + 1
-        pause = back_off(self._retry, failures)
+        pause = back_off(self._retry, failures, LONGEST_LOCAL_PAUSE if self.is_local else HOUR)
         state: State = "failing"
         if isinstance(error, WaitError):
             self._memory.discard()

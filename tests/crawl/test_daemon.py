@@ -1,6 +1,5 @@
 import gc
 import json
-import logging
 import os
 import signal
 import subprocess
@@ -121,6 +120,22 @@ def test_the_network_returns_and_late_work_runs_once(tmp_path, configure, serve,
     assert run_once(tmp_path).status().documents == 2 and len(server.requests) == 6
 
 
+def test_verdicts_are_saved_while_sources_and_the_learner_write(
+    tmp_path, configure, serve, monkeypatch, caplog
+):
+    monkeypatch.setattr(daemon_module, "CYCLE_DOCUMENTS", 1)
+    configure(*(commons(serve(videos(*names)).url) for names in ("abc", "def")))
+    saved = []
+    with running(tmp_path) as workspace:
+
+        def judge_one_more():
+            saved.append(workspace.judge([(f"word{len(saved)}", "palavra", False)]))
+            return workspace.status().documents == 6
+
+        until(judge_one_more)
+    assert workspace.status().verdicts == len(saved) > 1 and not caplog.text
+
+
 def test_once_is_bounded_and_the_next_run_goes_on(tmp_path, configure, serve):
     configure(commons(serve(videos("a", "b", "c")).url), once_pairs=60)
     assert [run_once(tmp_path).status().documents for _ in range(2)] == [2, 3]
@@ -194,8 +209,7 @@ def test_sources_that_yield_beliefs_get_more_of_the_crawl():
 def test_a_forgotten_document_stays_forgotten(tmp_path, configure):
     configure(INBOX)
     drop(tmp_path, "film")
-    with run_once(tmp_path).learner() as learner:
-        learner.forget(str(tmp_path / "inbox/film.pt.srt"))
+    run_once(tmp_path).forget(tmp_path / "inbox/film.pt.srt")
     drop(tmp_path, "film", "another")
     assert run_once(tmp_path).status().documents == 1
 
@@ -240,11 +254,8 @@ def test_run_daemon_learns_what_is_dropped_in_and_stops_cleanly(tmp_path, config
 
 @pytest.fixture
 def nebel(tmp_path):
-    handlers = logging.root.handlers[:]
-    yield (
-        lambda *words: (
-            CliRunner().invoke(app, [*words, "--state", str(tmp_path)], catch_exceptions=False).stdout
-        )
+    return lambda *words: (
+        CliRunner().invoke(app, [*words, "--state", str(tmp_path)], catch_exceptions=False).stdout
     )
 
 

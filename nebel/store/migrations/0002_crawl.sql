@@ -42,3 +42,6 @@ CREATE TABLE crawl_spool (
     details TEXT NOT NULL,
     content BLOB NOT NULL
 );
+
+-- The daemon asks of each file in a folder whether an earlier version was learnt.
+CREATE INDEX IF NOT EXISTS documents_by_name ON documents (name);
