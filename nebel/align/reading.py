@@ -137,8 +137,9 @@ def _check_substance(texts: list[str], others: list[str], name: str) -> None:
 
 
 def _check_languages(source: list[str], target: list[str], languages: LanguagePair, names: list[str]) -> None:
+    untranslated = set(source).intersection(target)
     for texts, language, name in zip((source, target), languages, names, strict=True):
-        lines = texts[:: len(texts) // _LANGUAGE_SAMPLE + 1]
+        lines = [line for line in texts[:: len(texts) // _LANGUAGE_SAMPLE + 1] if line not in untranslated]
         # Headwords and labels have no frequent words to judge by.
         sample = " ".join(
             line for line in lines if line.count(" ") > 2 or (not line.isascii() and len(line) > 25)

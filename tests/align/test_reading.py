@@ -199,6 +199,11 @@ def test_swapped_languages_are_named(kind):
         read(kind(side(SONG, 1), side(SONG, 0)))
 
 
+@pytest.mark.parametrize("kind", [Passages, Bitext])
+def test_a_mostly_untranslated_text_gives_what_is_translated(kind):
+    assert read(kind(side(SONG, 0), side(SONG[:2], 1) + side(SONG[2:], 0))) == SONG[:2]
+
+
 def test_lyrics_in_every_form():
     english, portuguese = side(SONG, 0), side(SONG, 1)
     lrc = plain("".join(f"[00:{5 * number:02}.00]{line}\n" for number, line in enumerate(english)))

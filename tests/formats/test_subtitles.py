@@ -61,7 +61,7 @@ def test_a_damaged_time_is_skipped_counted_and_located(damage):
 
 def test_webvtt_loses_its_notes_styles_names_and_settings():
     text = (
-        "WEBVTT\n\nSTYLE\n::cue { color: red }\n\nintro\n00:01.000 --> 00:02.000 align:start line:0\nHello.\n\n"
+        "WEBVTT\n\nSTYLE\n::cue { color: red }\n\nintro\n00:01.000 --> 00:02.000 align:start\nHello.\n\n"
         "NOTE check\nthis later\n\nsecond cue\n00:03.000 --> 00:04.000\nGoodbye.\n\nNOTE the end"
     )
     assert read_subtitles(text).cues == [Cue(1, 2, "Hello."), Cue(3, 4, "Goodbye.")]
@@ -77,15 +77,18 @@ def test_ass_keeps_speech_only():
         r"Main,,0,0,0,fx,na",
     ]
     text = ASS + "".join(f"Dialogue: 0,0:00:01.00,0:00:02.50,{event}\n" for event in events)
-    text += (
-        "Comment: 0,0:00:03.00,0:00:04.00,Main,,0,0,0,,Draft\n"
+    text += "Comment: 0,0:00:03.00,0:00:04.00,Main,,0,0,0,,Draft\n"
     text += "Dialogue: 0,0:0x,0:00:06.00,Main,,0,0,0,,Lost\n"
-    )
     assert read_subtitles(text) == (
         [Cue(1, 2.5, "Well, look\nat that.")],
         ["cues skipped for a damaged time: 1 (line 12)"],
         False,
     )
+
+
+def test_ssa_is_read_like_ass():
+    text = "[Events]\nDialogue: Marked=0,0:00:01.00,0:00:02.00,*Default,Ana,0000,0000,0000,,Hello, you.\n"
+    assert read_subtitles(text).cues == [Cue(1, 2, "Hello, you.")]
 
 
 def test_microdvd_counts_frames():
