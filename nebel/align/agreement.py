@@ -15,6 +15,8 @@ _MOST_EVIDENCE = 4.0  # that one pair can give
 _STRAY_SHARE = 0.03  # of the pairs in a good stretch are wrong all the same
 _SELECTION_BIAS = 0.3
 _PAIRS_TO_LEARN_FROM = 150
+_DENSE_SCRIPT = 0.7
+_LONGEST_LABEL = 24  # characters
 _WINDOW = 25
 _CONVINCING_LENGTHS = 0.15  # mean log-odds in a window
 
@@ -34,7 +36,7 @@ def judge_alignment(evidence: Floats, probabilities: Floats) -> Judgement:
 
 def judge_bitext(source: list[str], target: list[str], glossary: Glossary) -> Judgement:
     """Judge pairs that are said to be aligned. Words are read only where lengths leave a doubt."""
-    evidence = _length_evidence(*(np.fromiter(map(len, side), float, len(side)) for side in (source, target)))
+    evidence = _length_evidence(*_lengths(source, target))
     window = np.ones(min(_WINDOW, len(source)))
     doubts = np.convolve(evidence, window / len(window), mode="same") < _CONVINCING_LENGTHS
     doubted = np.flatnonzero(np.convolve(doubts, window, mode="same"))
@@ -61,6 +63,16 @@ def _no_stray(evidence: Floats) -> Floats:
     return 1 / (1 + _STRAY_SHARE * np.exp(-np.clip(evidence, -20, 20)))
 
 
+def _lengths(source: list[str], target: list[str]) -> list[Floats]:
+    """In characters, or for a script as dense as Chinese in bytes, which weigh its Latin words fairly."""
+    lengths = [np.fromiter(map(len, side), float) for side in (source, target)]
+    if _DENSE_SCRIPT < lengths[0].sum() / lengths[1].sum() < 1 / _DENSE_SCRIPT:
+        return lengths
+    return [
+        np.array([len(line.encode(errors="replace")) for line in side], float) for side in (source, target)
+    ]
+
+
 def _length_evidence(source: Floats, target: Floats) -> Floats:
     """Compare each pair's ratio of lengths with that of lines that are one place apart."""
     ones, others = np.log(source + 3), np.log(target + 3)
@@ -70,7 +82,9 @@ def _length_evidence(source: Floats, target: Floats) -> Floats:
     window = np.ones(min(4 * _WINDOW, len(source)))
     local = np.convolve(strays, window, mode="same") / np.convolve(np.ones(len(source)), window, mode="same")
     wrong = np.maximum(local, right)
-    return np.log(wrong / right) - np.abs(others - ones - usual) * (1 / right - 1 / wrong)
+    evidence = np.log(wrong / right) - np.abs(others - ones - usual) * (1 / right - 1 / wrong)
+    # A name or a label may come out at any length.
+    return np.where(np.maximum(source, target) > _LONGEST_LABEL, evidence, np.maximum(evidence, 0) / 4)
 
 
 def _word_evidence(source_lines: list[str], target_lines: list[str], glossary: Glossary) -> Floats:

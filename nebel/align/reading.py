@@ -23,6 +23,7 @@ from nebel.documents import (
 from nebel.errors import UnusableDocumentError
 from nebel.text.cleaning import clean_line, is_untranslated
 from nebel.text.identification import guess_language, is_language
+from nebel.text.sentences import FULL_STOPS
 
 MAX_CHARACTERS = 1000
 MAX_WORDS = 150
@@ -140,10 +141,7 @@ def _check_languages(source: list[str], target: list[str], languages: LanguagePa
     untranslated = set(source).intersection(target)
     for texts, language, name in zip((source, target), languages, names, strict=True):
         lines = [line for line in texts[:: len(texts) // _LANGUAGE_SAMPLE + 1] if line not in untranslated]
-        # Headwords and labels have no frequent words to judge by.
-        sample = " ".join(
-            line for line in lines if line.count(" ") > 2 or (not line.isascii() and len(line) > 25)
-        )
+        sample = " ".join(filter(_is_running_text, lines))
         if not is_language(sample, language):
             found = guess_language(sample)
             raise UnusableDocumentError(
@@ -151,6 +149,12 @@ def _check_languages(source: list[str], target: list[str], languages: LanguagePa
                 + (f" but seems to be in {found!r}" if found else "")
                 + "; check its language code"
             )
+
+
+def _is_running_text(line: str) -> bool:
+    """Headwords, names and labels have no frequent words to judge a language by."""
+    spaces = line.count(" ")
+    return spaces > 4 or (spaces > 1 and line[-1] in FULL_STOPS) or (len(line) > 20 and line[-1] >= "\u3000")
 
 
 def _fits(text: str) -> bool:

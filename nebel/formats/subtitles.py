@@ -119,6 +119,7 @@ def _read_substation(text: str) -> Subtitles | None:
     lines = [(number, line) for number, line in enumerate(text.split("\n")) if "Dialogue:" in line[:12]]
     damaged = [number for number, line in lines if not _EVENT.match(line)]
     sound = "\n".join(line for _, line in lines if _EVENT.match(line) and not _TYPESETTING.search(line))
+    sound = sound.replace("Marked=", "")  # SSA's flag stands where ASS has a layer
     try:
         events = pysubs2.SSAFile.from_string(f"[Events]\n{sound}", format_="ass").events
     except ValueError as error:

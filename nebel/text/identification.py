@@ -8,14 +8,14 @@ from nebel.text.resources import load_table
 
 _SAMPLE_CHARACTERS = 2400
 _SAMPLE_PLACES = 12
-# A kana or ideograph stands alone. `\w` lacks the vowel signs of Indic scripts.
-_WORD = re.compile(r"[\u3040-\u9fff]|(?:[^\W\d_\u3040-\u9fff]|[\u0900-\u0963])+")
+# A kana, ideograph or Hangul syllable stands alone. `\w` lacks the vowel signs of Indic scripts.
+_WORD = re.compile(r"[\u3040-\ud7af]|(?:[^\W\d_\u3040-\ud7af]|[\u0900-\u0963])+")
 _LEAST_HITS = 4
 _CLEAR_LEAD = 1.3
 # Running text is a third frequent words; a list of names or titles has next to none.
 _LEAST_SHARE = 0.12
 _WORDS_TO_PROVE_ABSENCE = 150
-_SHARE_OF_ABSENCE = 0.04
+_SHARE_OF_ABSENCE = 0.03
 
 
 def guess_language(text: str) -> str | None:
