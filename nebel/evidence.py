@@ -26,7 +26,7 @@ class Count(IntEnum):
     SAME_TAG = 7
     NAME = 8
     EXCLUSIVE = 9  # words: neither has other links. Phrases: all their words have links
-    PIECE = 10  # words: the link lies in a phrase with unequal sides. Phrases: their sides are unequal
+    PIECE = 10  # words: the link joins unlike parts of two phrases. Phrases: the sides are unequal
 
 
 class Shape(IntEnum):

@@ -47,6 +47,13 @@ class Learner:
 
     def learn(self, documents: Iterable[Document], progress: Progress = lambda stage: None) -> CycleReport:
         """Learn what is new in the documents. One that cannot be used is set aside, and the rest go on."""
+        report = self.count(documents, progress)
+        progress("Scoring")
+        self._promote(report)
+        return report
+
+    def count(self, documents: Iterable[Document], progress: Progress = lambda stage: None) -> CycleReport:
+        """Store the documents with their evidence, and leave the scoring to a later cycle."""
         report, batch, glossary = CycleReport(), Batch(self._documents), self._glossary()
         for document in documents:
             report.outcomes.append(self._take(document, batch, glossary))
@@ -57,8 +64,6 @@ class Learner:
         progress("Aligning words")
         self._absorb(batch)
         self._documents.clear_set_aside([o.name for o in report.outcomes if o.status != "set aside"])
-        progress("Scoring")
-        self._promote(report)
         return report
 
     def idle(self) -> CycleReport | None:

@@ -4,14 +4,14 @@ import numpy as np
 
 from nebel.arrays import Floats, Ints
 from nebel.evidence import UNIT, Count, Records, find, values_at
-from nebel.measures.table import CandidateTable
+from nebel.measures.table import CandidateTable, Knowledge
 from nebel.store.counts import Counts
 from nebel.store.database import Database
 
 CANDIDATES_PER_TERM = 40
 
 
-def load_table(database: Database, sources: Ints) -> tuple[CandidateTable, Records]:
+def load_table(database: Database, sources: Ints, knowledge: Knowledge) -> tuple[CandidateTable, Records]:
     """The heaviest candidates of each of the sorted source terms, and their stored records."""
     counts = Counts(database)
     ids, about, source, target = counts.of_sources(sources, CANDIDATES_PER_TERM)
@@ -39,6 +39,7 @@ def load_table(database: Database, sources: Ints) -> tuple[CandidateTable, Recor
         whole_shares=whole[:, 2:] == terms,
         part_weight=part[:, :, 1] / UNIT,
         part_seen=seen[:, 2:].reshape(-1, 2, 2),
+        knowledge=knowledge,
     )
     return table, records
 

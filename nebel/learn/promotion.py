@@ -15,11 +15,20 @@ from nebel.identity import pair_id
 from nebel.learn.neighbourhood import load_table
 from nebel.learn.priors import KnownPairs
 from nebel.measures.neural import load_encoder
-from nebel.measures.registry import all_measures, compute
+from nebel.measures.registry import compute
 from nebel.measures.table import CandidateTable, Knowledge
 from nebel.measures.thesaurus import load_thesaurus
 from nebel.promote.bayes import Promoter, train
-from nebel.promote.lessons import Standing, better_of, primer, strata, workspace_lessons
+from nebel.promote.lessons import (
+    FIRM,
+    Standing,
+    better_of,
+    primed_promoter,
+    primer,
+    strata,
+    workspace_lessons,
+)
+from nebel.promote.rules import rule_terms
 from nebel.seed import SeedEntry
 from nebel.settings import Settings
 from nebel.store.database import Database
@@ -29,7 +38,6 @@ from nebel.tune import P
 
 KNOWN_BELIEFS = 20_000  # the commonest, from which affix patterns and synonyms are learnt
 _JUDGED_TERMS = 2000  # at most this many are fetched to teach the promoter
-_FIRM = 0.9  # the confidence from which a belief teaches
 _DEMOTION_MARGIN = 0.05  # keeps an entry near the threshold from coming and going
 _WORTH_KEEPING = 0.05
 
@@ -59,13 +67,13 @@ class Promotion:
         if settings.neural.enabled:
             model = settings.neural.model
             encode = partial(self._vectors, model, cache(partial(load_encoder, model)))
-        self._knowledge = Knowledge((), (source, target), encode)
+        self._knowledge = Knowledge(languages, (), (source, target), encode)
 
     def rescore(self, sources: Ints, *, retrain: bool) -> Changes:
         """Score every contender of these source terms, and store the outcome in one transaction."""
         verdicts = self._scores.verdicts()
         sources = np.union1d(sources, verdicts[0, :_JUDGED_TERMS] if retrain else sources)
-        table, records = load_table(self._database, sources)
+        table, records = load_table(self._database, sources, self._knowledge)
         was_promoted = self._scores.promoted(sources)
         names: list[str] = []
         terms, confidence = np.zeros((0, 0), np.float32), np.zeros(0)
@@ -96,38 +104,34 @@ class Promotion:
             int(counted[falling].sum()) + len(vanished),
         )
 
-    def measured(self, table: CandidateTable, beliefs: list[tuple[str, str]]) -> dict[str, Floats]:
-        """The measures that depend on beliefs."""
-        table.knowledge = replace(self._knowledge, beliefs=list(dict.fromkeys([*self._seed_words, *beliefs])))
-        return compute(table, from_beliefs=True)
-
     def _judge(
         self, table: CandidateTable, verdicts: Ints, retrain: bool
     ) -> tuple[list[str], Floats, Floats]:
         """The names of the terms of the log-odds, the terms, and the confidences."""
-        table.knowledge = self._knowledge
         values, stratum = compute(table, from_beliefs=False), strata(table)
         in_seed = find(self._seed_ids, table.id) >= 0
-        seed_term = (P("seedlo", 2.0) * in_seed).astype(np.float32)
+        fixed = rule_terms(table) | {"seed": np.float32(P("seedlo", 1.5)) * in_seed}
         accepted, rejected = (np.isin(table.id, pair_id(*verdicts[:2, verdicts[2] == n])) for n in (1, 0))
-        categorical = {name for name, measure in all_measures().items() if measure.categorical}
 
         # A first look, which no belief has a part in, finds the pairs that the text alone makes firm.
         # They stand in for beliefs about new words, and for the seed where there is none.
-        first = _first_look(frozenset(values), frozenset(categorical))
-        firm: Bools = expit(first.log_odds(first.terms(values, stratum), stratum) + seed_term) >= _FIRM
-        words = np.flatnonzero(firm & ~rejected & ~table.is_phrase & ~table.is_name).tolist()
-        fresh = [(table.source[row], table.target[row]) for row in words]
-        values |= self.measured(table, self._scores.commonest_beliefs(KNOWN_BELIEFS) + fresh)
+        firm = primed_promoter(frozenset(values)).confidence(values, stratum, sum(fixed.values())) >= FIRM
+        beliefs = (
+            self._seed_words
+            + self._scores.commonest_beliefs(KNOWN_BELIEFS)
+            + table.word_pairs(firm & ~rejected)
+        )
+        table.knowledge = replace(self._knowledge, beliefs=list(dict.fromkeys(beliefs)))
+        values |= compute(table, from_beliefs=True)
 
         stored = self._database.fact("promoter")
         promoter = Promoter.from_json(stored) if stored else None
         if retrain or promoter is None:
             lessons, held_back = workspace_lessons(table, values, Standing(in_seed, firm, accepted, rejected))
-            promoter = better_of(train(primer().plus(lessons), categorical), promoter, held_back)
+            promoter = better_of(train(primer().plus(lessons)), promoter, held_back)
             self._database.set_fact("promoter", promoter.to_json())
-        terms = np.vstack([promoter.terms(values, stratum), seed_term])
-        return [*values, "seed"], terms, expit(promoter.log_odds(terms, stratum))
+        terms = np.vstack([promoter.terms(values, stratum), *fixed.values()])
+        return [*values, *fixed], terms, expit(promoter.log_odds(terms, stratum))
 
     def _vectors(
         self, model: str, encoder: Callable[[], Callable[[list[str]], Floats]], terms: list[str]
@@ -141,14 +145,6 @@ class Promotion:
             self._scores.add_vectors(model, encoded)
             vectors |= encoded
         return np.stack([vectors[term] for term in terms])
-
-
-@cache
-def _first_look(measures: frozenset[str], categorical: frozenset[str]) -> Promoter:
-    lessons = primer()
-    return train(
-        lessons._replace(values={n: v for n, v in lessons.values.items() if n in measures}), categorical
-    )
 
 
 def _columns(table: CandidateTable, records: Records, confidence: Floats, promoted: Bools) -> Scored:

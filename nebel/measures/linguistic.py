@@ -2,9 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from scipy import sparse
+from simplemma.strategies import DEFAULT_DICTIONARY_FACTORY
+from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
 from nebel.arrays import Bools, Floats, Ints
 from nebel.evidence import Count
@@ -40,6 +43,23 @@ def phrase_shape(table: CandidateTable) -> Ints:
 @measure(categorical=True)
 def name_on_one_side(table: CandidateTable) -> Ints:
     return np.digitize(table.mean(Count.NAME), (0.1, 0.4, 0.6))
+
+
+@measure(categorical=True)
+def headwords(table: CandidateTable) -> Floats | None:
+    """For each side: a word of the language, something unknown such as a typing error, or an inflected form."""
+    if not SUPPORTED_LANGUAGES.issuperset(table.knowledge.languages):
+        return None
+
+    def status(look_up: Callable[[str], str | None], term: str) -> int:
+        lemma = term if " " in term else look_up(term) or look_up(term.capitalize())
+        return 1 if lemma is None else 2 * (lemma.lower() != term)
+
+    source, target = (
+        column.map(partial(status, DEFAULT_DICTIONARY_FACTORY.get_dictionary(language).get), np.float32)
+        for column, language in zip(table.columns, table.knowledge.languages, strict=True)
+    )
+    return source * 3 + target
 
 
 class _Graph:

@@ -6,6 +6,7 @@ from enum import IntEnum
 from functools import cache
 from itertools import product
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -31,13 +32,19 @@ class Spelling(IntEnum):
 _MARKS = {"*": Spelling.LEMMA, "~": Spelling.AGREEING, "_": Spelling.OMITTED}
 
 
+class WordClass(NamedTuple):
+    tags: list[Tag]
+    lemmas: frozenset[str]
+    after: list[Tag]
+
+
 @dataclass(frozen=True)
 class PhrasePatterns:
     """The code of a run of classes has each class plus one as a digit in CLASS_BASE."""
 
     shape: Ints  # by code; WORD where no pattern matches
     spelling: Ints  # by code and position
-    classes: list[tuple[list[Tag], list[str]]]  # tags and lemmas, numbered on from the tags
+    classes: list[WordClass]  # numbered on from the tags
     capitalised: frozenset[str]
 
 
@@ -57,7 +64,14 @@ def load_patterns(language: str) -> PhrasePatterns:
                 if not shapes[code]:
                     shapes[code] = shape
                     spellings[code, : len(slots)] = [spelling for _, spelling in slots]
-    members = [([Tag[tag] for tag in member["tags"]], member["words"]) for member in classes.values()]
+    members = [
+        WordClass(
+            [Tag[tag] for tag in member["tags"]],
+            frozenset(member["words"]),
+            [Tag[tag] for tag in member.get("after", Tag.__members__)],
+        )
+        for member in classes.values()
+    ]
     return PhrasePatterns(shapes, spellings, members, frozenset(data.get("capitalised", [])))
 
 

@@ -13,7 +13,7 @@ from nebel.text.tags import Tag
 
 FIRM = 0.4  # the posterior from which a link binds phrases
 _PHRASES_PER_LINK = 4  # room for sightings; real text needs under one
-_BLOCK = int(Shape.BLOCK)
+_NOMINAL, _FORMULA, _BLOCK = int(Shape.NOMINAL), int(Shape.FORMULA), int(Shape.BLOCK)
 
 
 class Spans(NamedTuple):
@@ -25,6 +25,7 @@ class Spans(NamedTuple):
     last: Ints
     kind: Ints  # a phrase's shape, or len(Shape) plus a word's tag
     tokens: Ints  # a bit for each position that the term includes
+    head: Ints
     phrase: Ints  # the index among the phrases, or -1
     of_token: Ints  # per token: its word's span, or -1
 
@@ -49,6 +50,7 @@ def spans_of(terms: Terms) -> Spans:
         (words, phrases.last),
         (terms.analysis.tag[words] + np.uint8(len(Shape)), phrases.shape),
         (np.ones(len(words), np.uint8), included),
+        (np.zeros(len(words), np.int8), phrases.head),
         (np.full(len(words), -1, np.int32), np.arange(len(phrases.id), dtype=np.int32)),
     ]
     of_token = np.full(len(terms.is_word), -1, np.int32)
@@ -59,15 +61,15 @@ def spans_of(terms: Terms) -> Spans:
 
 def _compatible_kinds() -> Bools:
     """Which kinds of span can translate each other. Two single words are paired from the links alone."""
-    nouns, verbs = (Tag.NOUN, Tag.ADJ, Tag.X), (Tag.VERB, Tag.X)
-    adverbs = (*nouns, Tag.ADV, Tag.INTJ, Tag.PRON, Tag.ADP, Tag.SCONJ, Tag.CCONJ)
+    nouns, verbs = (Tag.NOUN, Tag.PRON, Tag.ADV, Tag.X), (Tag.VERB, Tag.X)
+    adverbs = (Tag.ADV, Tag.ADJ, Tag.INTJ, Tag.ADP, Tag.SCONJ, Tag.CCONJ, Tag.X)
     table = np.zeros((len(Shape) + len(Tag),) * 2, bool)
     for shape, shapes, tags in (
         (Shape.NOMINAL, [Shape.NOMINAL], nouns),
         (Shape.VERBAL, [Shape.VERBAL], verbs),
         (Shape.ADVERBIAL, [Shape.ADVERBIAL, Shape.NOMINAL], adverbs),
         (Shape.FORMULA, [Shape.FORMULA], ()),
-        (Shape.BLOCK, [Shape.NOMINAL], (*nouns, Tag.ADV)),
+        (Shape.BLOCK, [Shape.NOMINAL], nouns),
     ):
         table[shape, [*shapes, *(len(Shape) + tag for tag in tags)]] = True
     return table | table.T
@@ -84,7 +86,7 @@ def sight(source: Terms, target: Terms, spans: tuple[Spans, Spans], links: Links
     piece = np.zeros(len(links.source), np.float32)
     size = _pair_phrases(
         link_offsets, *links, source.offsets, target.offsets, source.is_content, target.is_content,
-        *(column for side in spans for column in (side.offsets, side.first, side.last, side.kind, side.tokens)),
+        *(column for side in spans for column in (side.offsets, side.first, side.last, side.kind, side.tokens, side.head)),
         _COMPATIBLE, pairs, qualities, piece,
     )  # fmt: skip
     shares = [links.posterior / np.bincount(tokens, links.posterior)[tokens] for tokens in links[:2]]
@@ -113,8 +115,8 @@ def coverage(source: Terms, target: Terms, links: Links) -> Floats:
 def _pair_phrases(
     link_offsets: Ints, link_source: Ints, link_target: Ints, posterior: Floats, source_offsets: Ints,
     target_offsets: Ints, source_content: Bools, target_content: Bools,
-    source_spans: Ints, source_first: Ints, source_last: Ints, source_kind: Ints, source_tokens: Ints,
-    target_spans: Ints, target_first: Ints, target_last: Ints, target_kind: Ints, target_tokens: Ints,
+    source_spans: Ints, source_first: Ints, source_last: Ints, source_kind: Ints, source_tokens: Ints, source_head: Ints,
+    target_spans: Ints, target_first: Ints, target_last: Ints, target_kind: Ints, target_tokens: Ints, target_head: Ints,
     compatible: Bools, pairs: Ints, qualities: Floats, piece: Floats,
 ) -> int:  # fmt: skip
     """A pair of spans is consistent when a firm link joins them and none leaves either."""
@@ -144,13 +146,16 @@ def _pair_phrases(
 
         for one in range(source_spans[sentence], source_spans[sentence + 1]):
             first, held, lowest, mass = source_first[one], 0, MAX_TOKENS, 0.0
+            # A word may also be linked to the article or preposition that comes with its translation.
+            lone_word = source_tokens[one] == 1 and source_kind[one] != _FORMULA and source_content[first]
             for link in range(starts[0, first - left], starts[0, source_last[one] + 1 - left]):
                 if posterior[link] >= FIRM and source_tokens[one] >> (link_source[link] - first) & 1:
                     inside[held] = link
                     held += 1
-                    lowest = min(lowest, link_target[link] - right)
+                    if target_content[link_target[link]] or not lone_word:
+                        lowest = min(lowest, link_target[link] - right)
                     mass += posterior[link]
-            if held == 0:
+            if lowest == MAX_TOKENS:
                 continue
             for other in range(starts[1, max(lowest - MAX_PHRASE_TOKENS + 1, 0)], starts[1, lowest + 1]):
                 start = target_first[other]
@@ -158,8 +163,11 @@ def _pair_phrases(
                     continue
                 if source_tokens[one] == 1 and target_tokens[other] == 1:
                     continue
-                arriving, best, second = 0, -1, -1
+                arriving, excused, best, second = 0, 0, -1, -1
                 for link in inside[:held]:
+                    if lone_word and not target_content[link_target[link]]:
+                        excused += 1
+                        continue
                     if (
                         link_target[link] > target_last[other]
                         or not target_tokens[other] >> (link_target[link] - start) & 1
@@ -171,7 +179,7 @@ def _pair_phrases(
                             best, second = link, best
                         elif second < 0 or posterior[link] > posterior[second]:
                             second = link
-                if arriving < held or best < 0:
+                if arriving + excused < held or best < 0:
                     continue
                 words, linked, imbalance = 0, 0, 0
                 for place in range(MAX_PHRASE_TOKENS):
@@ -183,14 +191,27 @@ def _pair_phrases(
                         words += 1
                         linked += firm[1, start + place - right] > 0
                         imbalance -= target_content[start + place]
-                        arriving -= firm[1, start + place - right]
+                        if target_content[start + place] or not lone_word:
+                            arriving -= firm[1, start + place - right]
                 if arriving or (linked < words and _BLOCK in (source_kind[one], target_kind[other])):
                     continue
                 pairs[size, 0], pairs[size, 1], pairs[size, 2], pairs[size, 3] = one, other, best, second
                 qualities[size, 0], qualities[size, 1] = mass / held, linked / words
                 qualities[size, 2] = imbalance != 0
                 size += 1
-                if imbalance and min(source_tokens[one], target_tokens[other]) == 1:
-                    for link in inside[:held]:
-                        piece[link] = 1
+                for link in inside[:held]:
+                    if min(source_tokens[one], target_tokens[other]) == 1:
+                        piece[link] = max(
+                            piece[link], imbalance != 0 or _NOMINAL in (source_kind[one], target_kind[other])
+                        )
+                    elif (
+                        source_kind[one] == target_kind[other] == _NOMINAL
+                        and min(source_head[one], target_head[other]) >= 0
+                    ):
+                        # A head linked to a modifier: "attack" and "cardíaco".
+                        heads = (
+                            link_source[link] - first == source_head[one],
+                            link_target[link] - start == target_head[other],
+                        )
+                        piece[link] = max(piece[link], heads[0] != heads[1])
     return size

@@ -1,13 +1,14 @@
 """All that the measures may look at: candidates as columns, and what is known so far."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from nebel.arrays import Bools, Floats, Ints
+from nebel.documents import LanguagePair
 from nebel.evidence import UNIT, Count, Records, Shape
 from nebel.measures.thesaurus import Thesaurus
 from nebel.text.folding import fold
@@ -26,6 +27,7 @@ class Column(NamedTuple):
 
 @dataclass(frozen=True)
 class Knowledge:
+    languages: LanguagePair
     beliefs: Sequence[tuple[str, str]] = ()  # pairs of words, the seed's included
     thesauri: tuple[Thesaurus | None, Thesaurus | None] = (None, None)
     encode: Callable[[list[str]], Floats] | None = None  # terms to unit vectors
@@ -47,10 +49,10 @@ class CandidateTable:
     whole_shares: Bools  # and whether that phrase has the same source term, and the same target term
     part_weight: Floats  # for phrases: the weights of the two strongest pairs of words within
     part_seen: Floats  # and, by part and side, the sentence pairs that hold those words
-    knowledge: Knowledge = field(default_factory=Knowledge)
+    knowledge: Knowledge
 
     def __len__(self) -> int:
-        return len(self.id)
+        return len(self.source)
 
     @cached_property
     def weight(self) -> Floats:
@@ -59,6 +61,10 @@ class CandidateTable:
     @cached_property
     def is_phrase(self) -> Bools:
         return self.description["shape"] != Shape.WORD
+
+    @cached_property
+    def are_both_phrases(self) -> Bools:
+        return np.logical_and(*(column.map(lambda term: " " in term, bool) for column in self.columns))
 
     @cached_property
     def is_name(self) -> Bools:
@@ -81,6 +87,11 @@ class CandidateTable:
     def dice(self) -> Floats:
         """Dice's coefficient over links, smoothed so that a single sighting does not score 1."""
         return 2 * self.weight / (self.seen.sum(axis=1) + 1)
+
+    def word_pairs(self, chosen: Bools) -> list[tuple[str, str]]:
+        """The chosen candidates, less phrases and names."""
+        rows = np.flatnonzero(chosen & ~self.is_phrase & ~self.is_name).tolist()
+        return [(self.source[row], self.target[row]) for row in rows]
 
     def mean(self, count: Count) -> Floats:
         """A quality's average over the candidate's links."""

@@ -19,7 +19,7 @@ CONTENT_TAGS = (Tag.NOUN, Tag.VERB, Tag.ADJ, Tag.ADV, Tag.INTJ, Tag.PROPN, Tag.X
 _NOT_IN_A_WORD = re.compile(r"[\d_/@:&.]|^\W*$|^'")
 _SEPARATORS = ("", " ", "-")
 _FORMULA, _OMITTED = int(Shape.FORMULA), int(Spelling.OMITTED)
-_PUNCT, _PROPN = int(Tag.PUNCT), int(Tag.PROPN)
+_PUNCT, _PROPN, _CCONJ, _LEMMA = int(Tag.PUNCT), int(Tag.PROPN), int(Tag.CCONJ), int(Spelling.LEMMA)
 _extend_hash = kernel(extend_hash)
 
 
@@ -30,6 +30,7 @@ class Phrases(NamedTuple):
     first: Ints
     last: Ints
     shape: Ints
+    head: Ints  # the position of the word in its dictionary form, or -1
     pieces: Ints  # per position: an index into `Terms.spellings`, or -1
 
 
@@ -67,27 +68,33 @@ def find_terms(analysis: Analysis, language: str, side: int) -> Terms:
     ]
     is_word = np.array(wordlike, bool)[analysis.lemma] & ~np.isin(analysis.tag, (Tag.PUNCT, Tag.SYM))
     word_class = analysis.tag.copy()
-    for number, (tags, lemmas) in enumerate(patterns.classes, len(Tag)):
-        listed = np.fromiter(map(frozenset(lemmas).__contains__, analysis.lemmas), bool, len(lemma_ids))
-        word_class[listed[analysis.lemma] & np.isin(analysis.tag, tags)] = number
+    for number, (tags, lemmas, after) in enumerate(patterns.classes, len(Tag)):
+        listed = np.fromiter(map(lemmas.__contains__, analysis.lemmas), bool, len(lemma_ids))
+        places = np.flatnonzero(listed[analysis.lemma])
+        previous = np.where(np.isin(places, tokens.offsets), Tag.PUNCT, analysis.tag[places - 1])
+        word_class[places[np.isin(analysis.tag[places], tags) & np.isin(previous, after)]] = number
     same_word = tokens.word == np.roll(tokens.word, 1)
     separator = np.where(same_word, np.where(tokens.start == np.roll(tokens.end, 1), 0, 2), 1).astype(
         np.uint8
     )
     # A clitic such as "'s" is no entry alone, yet belongs in one.
     in_phrase = is_word | (same_word & (analysis.tag == Tag.PART))
+    # No phrase ends on an article, or on a word that modifies the next one.
+    before_noun = np.isin(analysis.tag, (Tag.ADJ, Tag.NOUN)) & (np.roll(analysis.tag, -1) == Tag.NOUN)
+    before_noun[tokens.offsets[1:][np.diff(tokens.offsets) > 0] - 1] = False
+    unfinished = before_noun | np.isin(analysis.tag, (Tag.DET, Tag.CCONJ))
     choices = np.stack([tokens.form + len(lemma_ids), analysis.lemma, analysis.inner], axis=1).astype(
         np.int32
     )
 
     room = len(word_class) * (MAX_PHRASE_TOKENS + 1)
     found = Phrases(
-        np.empty(room, np.int64), np.empty(room, np.int32), np.empty(room, np.int32), np.empty(room, np.uint8),
+        np.empty(room, np.int64), np.empty(room, np.int32), np.empty(room, np.int32), np.empty(room, np.uint8), np.empty(room, np.int8),
         np.empty((room, MAX_PHRASE_TOKENS), np.int32),
     )  # fmt: skip
     offsets = tokens.offsets.astype(np.int64)
     size = _find_phrases(
-        offsets, word_class, in_phrase, separator, choices, patterns.shape, patterns.spelling,
+        offsets, word_class, in_phrase, unfinished, separator, choices, patterns.shape, patterns.spelling,
         SIDE_SEEDS[side], text, bounds, *found,
     )  # fmt: skip
     return Terms(
@@ -110,15 +117,15 @@ def _hash_words(seed: int, text: Ints, bounds: Ints, ids: Ints) -> None:
 
 @kernel
 def _find_phrases(
-    offsets: Ints, word_class: Ints, in_phrase: Bools, separator: Ints, choices: Ints, shape_of: Ints,
+    offsets: Ints, word_class: Ints, in_phrase: Bools, unfinished: Bools, separator: Ints, choices: Ints, shape_of: Ints,
     spelling_of: Ints, seed: int, text: Ints, bounds: Ints, ids: Ints, firsts: Ints, lasts: Ints,
-    shapes: Ints, pieces: Ints,
+    shapes: Ints, heads: Ints, pieces: Ints,
 ) -> int:  # fmt: skip
     size = 0
     for sentence in range(len(offsets) - 1):
         begin, end = offsets[sentence], offsets[sentence + 1]
         for first in range(begin, end):
-            formula = first == begin or word_class[first - 1] == _PUNCT
+            formula = (first == begin or word_class[first - 1] == _PUNCT) and word_class[first] != _CCONJ
             code, digit = 0, 1
             for last in range(first, min(first + MAX_PHRASE_TOKENS, end)):
                 if not in_phrase[last]:
@@ -126,13 +133,17 @@ def _find_phrases(
                 code += (word_class[last] + 1) * digit
                 digit *= CLASS_BASE
                 formula = formula and word_class[last] != _PROPN
+                if unfinished[last]:
+                    continue
                 closed = formula and (last + 1 == end or word_class[last + 1] == _PUNCT)
                 for as_formula in range(0 if shape_of[code] else 1, 2 if closed else 1):
-                    value = seed
+                    value, heads[size] = seed, -1
                     for place in range(MAX_PHRASE_TOKENS):
                         token, spelling = first + place, 0 if as_formula else spelling_of[code, place]
                         piece = -1 if token > last or spelling == _OMITTED else choices[token, spelling]
                         pieces[size, place] = piece
+                        if spelling == _LEMMA:
+                            heads[size] = place
                         if piece >= 0:
                             if place and separator[token]:
                                 value = _extend_hash(value, text[separator[token] - 1 : separator[token]])

@@ -10,8 +10,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import expit
 
 from nebel.arrays import Bools, Floats, Ints
+from nebel.measures.registry import all_measures
 from nebel.tune import P
 
 MAX_CODES = 40  # of a categorical measure
@@ -74,6 +76,9 @@ class Promoter:
     def log_odds(self, terms: Floats, stratum: Ints) -> Floats:
         return np.take(self.intercepts, stratum) + terms.sum(axis=0)
 
+    def confidence(self, values: Values, stratum: Ints, prior: Floats | float = 0) -> Floats:
+        return expit(self.log_odds(self.terms(values, stratum), stratum) + prior)
+
     def loss(self, lessons: Lessons) -> float:
         log_odds = self.log_odds(self.terms(lessons.values, lessons.stratum), lessons.stratum)
         return float(
@@ -90,7 +95,8 @@ class Promoter:
         return cls(fields["intercepts"], curves)
 
 
-def train(lessons: Lessons, categorical: Collection[str]) -> Promoter:
+def train(lessons: Lessons) -> Promoter:
+    categorical = {name for name, measure in all_measures().items() if measure.categorical}
     models = [
         _train_stratum(lessons.where(lessons.stratum == n), categorical)
         for n in range(lessons.stratum.max() + 1)

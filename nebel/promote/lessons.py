@@ -9,11 +9,12 @@ import numpy as np
 from nebel.arrays import Bools, Floats, Ints
 from nebel.evidence import Count
 from nebel.measures.table import CandidateTable
-from nebel.promote.bayes import Lessons, Promoter, Values
+from nebel.promote.bayes import Lessons, Promoter, Values, train
 from nebel.tune import P
 
 PRIMER = Path(__file__).with_name("primer.npz")
 
+FIRM = 0.9  # the confidence from which a belief teaches
 VERDICT_WEIGHT = 2.0
 _SAMPLE = 3000  # of the seed's and beliefs' lessons
 _HELD_BACK = 8  # one source term in this many
@@ -31,8 +32,8 @@ class Standing(NamedTuple):
 
 
 def strata(table: CandidateTable) -> Ints:
-    """Words linked in one sentence pair, words linked in more, and phrases: each is judged its own way."""
-    return np.where(table.is_phrase, 2, table.counts[:, Count.SIGHTINGS] > 1)
+    """Each is judged its own way: words linked once, words linked more, a word and a phrase, two phrases."""
+    return np.where(table.is_phrase, 2 + table.are_both_phrases, table.counts[:, Count.SIGHTINGS] > 1)
 
 
 @cache
@@ -44,7 +45,14 @@ def primer() -> Lessons:
     """
     with np.load(PRIMER) as file:
         values = dict(zip(file["measures"].tolist(), file["values"].astype(np.float32), strict=True))
-        return Lessons(values, file["stratum"], file["right"], file["weight"])
+        return Lessons(values, file["stratum"], file["right"], np.ones(len(file["right"]), np.float32))
+
+
+@cache
+def primed_promoter(measures: frozenset[str]) -> Promoter:
+    """Trained on the primer alone."""
+    lessons = primer()
+    return train(lessons._replace(values={name: v for name, v in lessons.values.items() if name in measures}))
 
 
 def workspace_lessons(table: CandidateTable, values: Values, standing: Standing) -> tuple[Lessons, Lessons]:

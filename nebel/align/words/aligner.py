@@ -34,7 +34,7 @@ def link_words(source: Side, target: Side, prior: Prior, least: float) -> Links:
             links, jumped = np.zeros(len(weight), np.int64), np.zeros_like(jump_counts)
             hmm.expect(
                 *share, *lattice[:4], *source[:2], *target[:2], weight, *models, *classes, jumps,
-                P("own", 0.95), agreed, averaged, links, jumped,
+                P("own", 0.98), agreed, averaged, links, jumped,
             )  # fmt: skip
             return links, jumped
 
