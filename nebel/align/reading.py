@@ -154,7 +154,7 @@ def _check_languages(source: list[str], target: list[str], languages: LanguagePa
 def _is_running_text(line: str) -> bool:
     """Headwords, names and labels have no frequent words to judge a language by."""
     spaces = line.count(" ")
-    return spaces > 4 or (spaces > 1 and line[-1] in FULL_STOPS) or (len(line) > 20 and line[-1] >= "\u3000")
+    return spaces > 3 or (spaces > 1 and line[-1] in FULL_STOPS) or (len(line) > 20 and line[-1] >= "\u3000")
 
 
 def _fits(text: str) -> bool:
