@@ -53,6 +53,7 @@ def build(workspace: Workspace) -> None:
         connection.executemany(
             "INSERT INTO candidates VALUES (?, ?)", zip(sorted(entries), to_blobs(records), strict=True)
         )
+        connection.execute("INSERT INTO terms SELECT source_id, sum(sightings) FROM entries GROUP BY 1")
         for document in range(1, DOCUMENTS + 1):
             connection.execute(
                 "INSERT INTO documents"

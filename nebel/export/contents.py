@@ -4,8 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
-from itertools import groupby, islice
-from typing import NamedTuple
+from itertools import groupby, islice, pairwise
 
 import numpy as np
 
@@ -13,21 +12,16 @@ from nebel.documents import LanguagePair
 from nebel.identity import SOURCE, TARGET
 from nebel.selection import Selection
 from nebel.store.documents import StoredDocument
-from nebel.store.exports import Order, Pair, Snapshot, start_of
+from nebel.store.exports import Order, Pair, Snapshot, example_slots, start_of
 
 # Why a format cannot hold a pair, worded to follow a number, or None if it can.
 Objection = Callable[[Pair], str | None]
+# A sentence pair, the start and end of the term in each of its sentences, and its document.
+Quotation = tuple[tuple[str, str], list[int], int]
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]")
-_BATCH = 2000
+_BATCH = 200  # larger batches live long enough to set off full garbage collections
 _COPYRIGHTED = "{} from copyrighted sources, which leave only when asked for"
-
-
-class Quotation(NamedTuple):
-    source: str
-    target: str
-    spans: list[int]  # the start and end of the source term, then of the target term
-    document: int
 
 
 def no_objection(pair: Pair) -> None:
@@ -78,8 +72,10 @@ class Contents:
         self.left_out: Counter[str] = Counter()
         self._snapshot, self._selection, self._reverse = snapshot, selection, reverse
 
-    def pairs(self, order: Order = Order.SUREST, objection: Objection = no_objection) -> Iterator[Pair]:
-        for pair in self._snapshot.pairs(self._selection, order, reverse=self._reverse):
+    def pairs(
+        self, order: Order = Order.SUREST, objection: Objection = no_objection, *, records: bool = False
+    ) -> Iterator[Pair]:
+        for pair in self._snapshot.pairs(self._selection, order, reverse=self._reverse, records=records):
             if reason := _unprintable(pair) or objection(pair):
                 self.left_out[reason] += 1
             else:
@@ -92,30 +88,25 @@ class Contents:
         return (pair for pair in turned if not (_unprintable(pair) or objection(pair)))
 
     def illustrated(self, pairs: Iterator[Pair], limit: int) -> Iterator[tuple[Pair, list[Quotation]]]:
-        """Each pair with its best examples, from the selected documents that may be quoted."""
-        selected = np.fromiter(self.documents, np.int64)
-        quotable = np.array([key for key in self.documents if self._may_quote(self.documents[key])], np.int64)
+        """Add to pairs with `records` their best examples from the selected documents that may be quoted."""
+        is_selected, is_quotable = np.zeros((2, max(self.documents, default=0) + 2), bool)
+        is_selected[list(self.documents)] = True
+        is_quotable[list(self.documents)] = list(map(self._may_quote, self.documents.values()))
         while batch := list(islice(pairs, _BATCH)):
-            slots = self._snapshot.example_slots([pair.id for pair in batch])
-            held, usable = (
-                np.isin(slots["document"], ids) & (slots["quality"] > 0) for ids in (selected, quotable)
+            slots = example_slots(batch)
+            selected, usable = (
+                table.take(slots["document"], mode="clip") & (slots["quality"] > 0)
+                for table in (is_selected, is_quotable)
             )
-            if withheld := int((held.any(axis=1) & ~usable.any(axis=1)).sum()):
+            if withheld := int((selected.any(axis=1) & ~usable.any(axis=1)).sum()):
                 self.left_out[_COPYRIGHTED.format("entries' examples")] += withheld
             usable &= usable.cumsum(axis=1) <= limit
             chosen = slots[usable]
-            sentences = self._snapshot.sentences_at(chosen)
+            sentences = self._turned(self._snapshot.sentences_at(chosen))
             spans = np.roll(chosen["spans"], 2 * self._reverse, axis=1).tolist()
-            quotations: list[list[Quotation]] = [[] for _ in batch]
-            for owner, (source, target), span, document in zip(
-                usable.nonzero()[0].tolist(),
-                self._turned(sentences),
-                spans,
-                chosen["document"].tolist(),
-                strict=True,
-            ):
-                quotations[owner].append(Quotation(source, target, span, document))
-            yield from zip(batch, quotations, strict=True)
+            quotations = list(zip(sentences, spans, chosen["document"].tolist(), strict=True))
+            bounds = pairwise([0, *usable.sum(axis=1).cumsum().tolist()])
+            yield from zip(batch, [quotations[start:end] for start, end in bounds], strict=True)
 
     def inflections(self) -> Iterator[tuple[str, str]]:
         """The headwords' language's forms, with their lemmas."""

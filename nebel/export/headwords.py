@@ -18,7 +18,7 @@ def _articles(
     contents: Contents, order: Order, objection: Objection = no_objection
 ) -> Iterator[tuple[list[Pair], list[Quotation]]]:
     """Each headword's pairs, and an example of the first if there is one."""
-    groups, ahead = tee(by_headword(contents.pairs(order, objection)))
+    groups, ahead = tee(by_headword(contents.pairs(order, objection, records=True)))
     leaders = contents.illustrated((group[0] for group in ahead), 1)
     return ((group, quotations) for group, (_, quotations) in zip(groups, leaders, strict=True))
 
@@ -34,8 +34,8 @@ def write_stardict(contents: Contents, info: TextIO, index: TextIO, body: TextIO
     offset = index_size = forms = 0
     for pairs, quotations in _articles(contents, Order.HEADWORD, objection):
         article = "; ".join([pair.target for pair in pairs])
-        for quotation in quotations:
-            article += f"\n\n{quotation.source}\n{quotation.target}"
+        for (source, target), _, _ in quotations:
+            article += f"\n\n{source}\n{target}"
         size = body.buffer.write(article.encode())
         index_size += index.buffer.write(pairs[0].source.encode() + struct.pack(">xII", offset, size))
         numbers[pairs[0].source] = len(numbers)
@@ -58,7 +58,7 @@ def write_anki(contents: Contents, file: TextIO) -> None:
     writer = csv.writer(file, delimiter="\t", lineterminator="\n", quoting=csv.QUOTE_ALL)
     for pairs, quotations in _articles(contents, Order.COMMONEST_HEADWORD):
         back = escape("; ".join([pair.target for pair in pairs]), quote=False)
-        for source, target, spans, _ in quotations:
+        for (source, target), spans, _ in quotations:
             back += f"<br><br>{_marked(source, *spans[:2])}<br>{_marked(target, *spans[2:])}"
         writer.writerow((escape(pairs[0].source, quote=False), back))
 

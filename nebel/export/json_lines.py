@@ -25,12 +25,12 @@ def write_json_lines(contents: Contents, file: TextIO) -> None:
         }
         return json.dumps(facts).strip("{}")
 
-    for pair, quotations in contents.illustrated(contents.pairs(), EXAMPLES):
+    for pair, quotations in contents.illustrated(contents.pairs(records=True), EXAMPLES):
         examples = ", ".join(
             [
                 f'{{"source": {quoted(source)}, "target": {quoted(target)}, "source_span": [{a}, {b}],'
                 f' "target_span": [{c}, {d}], {provenance(document)}}}'
-                for source, target, (a, b, c, d), document in quotations
+                for (source, target), (a, b, c, d), document in quotations
             ]
         )
         file.write(

@@ -7,7 +7,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from nebel.evidence import RECORD, Count, Records
-from nebel.identity import entry_id
+from nebel.identity import SOURCE, TARGET, entry_id, term_id
 from nebel.lexicon import Kind
 from nebel.selection import Selection
 from nebel.store.bulk import from_blobs, listed
@@ -20,13 +20,15 @@ _NEW_AT = """CASE
     WHEN verdict THEN (SELECT max(at) FROM history WHERE entry = lexicon.id AND event = 'accepted')
     WHEN believed THEN promoted_at ELSE first_seen
 END"""
+# Joined before the sort, while entries still come in the order of their ids, this costs next to nothing.
+_RECORD = "(SELECT record FROM candidates WHERE candidates.id = lexicon.id)"
 _WITH_SEED = """(
-    SELECT id, source, target, kind, confidence, believed, verdict, sightings, works, first_seen,
-        promoted_at, varieties
+    SELECT id, source_id, target_id, source, target, kind, confidence, believed, verdict, sightings, works,
+        first_seen, promoted_at, varieties
     FROM entries
     UNION ALL
-    SELECT id, source, target, iif(instr(source || target, ' '), 'phrase', 'word'), confidence, NULL, NULL,
-        0, 0, NULL, NULL, 0
+    SELECT id, source_id, target_id, source, target, iif(instr(source || target, ' '), 'phrase', 'word'),
+        confidence, NULL, NULL, 0, 0, NULL, NULL, 0
     FROM seed WHERE id NOT IN (SELECT id FROM entries)
 )"""
 
@@ -37,7 +39,7 @@ class Order(Enum):
     SUREST = "confidence DESC, sightings DESC, headword, translation"
     MOST_USED = _MOST_USED
     HEADWORD = f"headword COLLATE NOCASE, {_MOST_USED}"
-    COMMONEST_HEADWORD = f"sum(sightings) OVER (PARTITION BY {{headword}} COLLATE NOCASE) DESC, {HEADWORD}"
+    COMMONEST_HEADWORD = f"(SELECT sentence_pairs FROM terms WHERE id = {{headword}}_id) DESC, {HEADWORD}"
 
 
 class Pair(NamedTuple):
@@ -53,6 +55,12 @@ class Pair(NamedTuple):
     works: int
     first_seen: int | None
     varieties: int  # bits, which `Snapshot.varieties` names
+    record: bytes  # a `nebel.evidence.RECORD`, if it was asked for and the text attests the pair
+
+
+def example_slots(pairs: Sequence[Pair]) -> Records:
+    """A row of `nebel.evidence.EXAMPLE` for each pair, best first."""
+    return from_blobs([pair.record for pair in pairs], RECORD)["examples"]
 
 
 def start_of(selection: Selection) -> float:
@@ -80,11 +88,12 @@ class Snapshot:
     def add_seed(self, pairs: Iterable[tuple[str, str]], confidence: float) -> None:
         """Select these pairs too. Those that were never scored get `confidence`."""
         self._connection.execute(
-            "CREATE TEMP TABLE seed (id INTEGER PRIMARY KEY, source, target, confidence)"
+            "CREATE TEMP TABLE seed"
+            " (id INTEGER PRIMARY KEY, source_id, target_id, source, target, confidence)"
         )
         self._connection.executemany(
-            "INSERT OR IGNORE INTO seed VALUES (?, ?, ?, ?)",
-            ((entry_id(source, target), source, target, confidence) for source, target in pairs),
+            "INSERT OR IGNORE INTO seed VALUES (?, ?, ?, ?, ?, ?)",
+            ((entry_id(*pair), *map(term_id, pair, (SOURCE, TARGET)), *pair, confidence) for pair in pairs),
         )
         self._has_seed = True
 
@@ -100,7 +109,9 @@ class Snapshot:
             )
         self._needs_attesting = True
 
-    def pairs(self, selection: Selection, order: Order, *, reverse: bool) -> Iterator[Pair]:
+    def pairs(
+        self, selection: Selection, order: Order, *, reverse: bool, records: bool = False
+    ) -> Iterator[Pair]:
         headword, translation = ("target", "source") if reverse else ("source", "target")
         trusted = "believed OR id IN (SELECT id FROM seed)" if self._has_seed else "believed"
         conditions = {
@@ -120,7 +131,7 @@ class Snapshot:
             f"SELECT id, {headword} AS headword, {translation} AS translation, confidence, kind,"
             " CASE WHEN verdict THEN 'accepted' WHEN believed THEN 'belief'"
             "  WHEN believed IS NULL THEN 'seed' ELSE 'candidate' END,"
-            " sightings, works, first_seen, varieties"
+            f" sightings, works, first_seen, varieties, coalesce({_RECORD if records else 'NULL'}, x'')"
             f" FROM {_WITH_SEED + ' AS lexicon' if self._has_seed else 'entries AS lexicon NOT INDEXED'}"
             f" WHERE {' AND '.join(f'({sql})' for sql, applies in conditions.items() if applies)}"
             f" ORDER BY {order.value.format(headword=headword)}",
@@ -131,13 +142,6 @@ class Snapshot:
             },
         )
         return map(Pair._make, rows)
-
-    def example_slots(self, entries: Sequence[int]) -> Records:
-        """A row of `nebel.evidence.EXAMPLE` for each entry, best first."""
-        sql = "SELECT coalesce(record, x'') FROM json_each(?) LEFT JOIN candidates ON candidates.id = value"
-        return from_blobs([record for (record,) in self._database.rows(sql, [listed(entries)])], RECORD)[
-            "examples"
-        ]
 
     def sentences_at(self, examples: Records) -> list[tuple[str, str]]:
         """The sentence pair that each example points to."""

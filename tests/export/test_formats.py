@@ -129,7 +129,7 @@ def test_anki_has_one_note_for_each_front(export):
     text = export("x.anki.txt").read_text("utf-8")
     notes = list(csv.reader((line for line in text.splitlines() if line[0] != "#"), delimiter="\t"))
     assert text.startswith("#separator:Tab\n#html:true\n")
-    assert [front for front, _ in notes][:3] == ["dog", "cat", "train"]
+    assert [front for front, _ in notes][:4] == ["train", "cat", "dog", "garden"]
     assert len(notes) == len(dict(notes)) == len(dict(ALL))
     assert dict(notes)["dog"].startswith("cachorro; cão<br><br>")
     assert "<b>cachorro</b>" in dict(notes)["dog"]

@@ -40,6 +40,16 @@ def test_verdicts_decide(workspace, selected):
     assert selected(only="words", reviewed=True) == [CAR]
 
 
+@pytest.mark.parametrize("format", FORMATS)
+def test_filters_combine_in_every_format(export, format):
+    export(
+        "x", format, seed=True, direction="pt-en", variety="pt-PT", sources=["films"], since=date(2020, 1, 1)
+    )
+    written = b"".join(path.read_bytes() for path in export.report.paths)
+    assert b"comboio" in written
+    assert not any(word in written for word in (b"trem", b"coruja", b"cachorro"))
+
+
 def test_confidence_keeps_the_ranking(export):
     rows = [line.split("\t") for line in export("x.tsv", candidates=True).read_text("utf-8").splitlines()]
     assert rows[0][:3] == ["source", "target", "confidence"]
