@@ -27,7 +27,11 @@ def lookup(
     as_json: AsJson = False,
 ) -> None:
     """Show a term's translations, with examples. Any inflection will do, and accents may be left out."""
-    found = open_workspace(state, languages).dictionary.lookup(" ".join(words))
+    from nebel.store.journal import Journal
+
+    workspace = open_workspace(state, languages)
+    Journal(workspace.database).settle()
+    found = workspace.dictionary.lookup(" ".join(words))
     if as_json:
         print(json.dumps(asdict(found)))
     elif found.headwords or found.phrases:

@@ -1,16 +1,19 @@
 """The reviewer's desk: what to ask next, and the evidence to answer it by."""
 
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from itertools import chain, cycle, islice
 from typing import TYPE_CHECKING
 
 from nebel.documents import LanguagePair
+from nebel.errors import UsageError
 from nebel.identity import SOURCE, TARGET, entry_id, term_id, tidy_term
 from nebel.lexicon import Entry, Example, Kind
 from nebel.store import lookup, queue
 from nebel.store.database import Database
 from nebel.store.entries import explanation_of
+from nebel.store.journal import ACCEPTED, Answer, Decision, Journal
 from nebel.store.sentences import examples_of
 
 if TYPE_CHECKING:
@@ -21,6 +24,8 @@ _TURNS = ("word", "word", "audit", "word", "phrase")
 _POOL = 60  # doubts on each side of the pivot, of which the commonest are asked first
 _PIVOT = 0.7
 _EXAMPLES, _RIVALS, _EVENTS = 4, 5, 10
+_PATIENCE = 0.02  # seconds that an answer waits for the store before the journal has to do
+_DECISIONS: dict[bool | None, Decision] = {True: "accept", False: "reject", None: "undo"}
 
 
 @dataclass(frozen=True)
@@ -44,21 +49,26 @@ class Case:
 class Review:
     def __init__(self, database: Database, languages: LanguagePair, settings: "Settings") -> None:
         self._database, self._languages, self._settings = database, languages, settings
+        self._journal, self._clerk = Journal(database), ThreadPoolExecutor(1)
 
     def queue(self, limit: int) -> list[Question]:
         """The next entries to judge: those the promoter is least sure of, and one in five for the audit."""
-        sample = queue.audit_sample(self._database, limit)
-        lines = {"audit": iter(sample), "word": iter(self._doubts("word", limit))}
-        lines["phrase"] = iter(self._doubts("phrase", limit))
+        answered = {answer.entry for answer in self._journal.waiting()}
+        reach = limit + len(answered)
+        lines = {
+            "audit": iter(queue.audit_sample(self._database, reach)),
+            "word": iter(self._doubts("word", reach)),
+            "phrase": iter(self._doubts("phrase", reach)),
+        }
         # The turn follows the count of verdicts, so the mix holds for one who asks for an entry at a time.
-        first = self._database.fact("verdicts_given", 0) % len(_TURNS)
+        first = (self._database.fact("verdicts_given", 0) + len(answered)) % len(_TURNS)
         questions: dict[int, Question] = {}
         for turn in islice(cycle(_TURNS), first, first + limit):
             waiting = (
                 Question(entry, line == "audit")
                 for line in chain([turn], ("word", "phrase", "audit"))
                 for entry in lines[line]
-                if entry.id not in questions
+                if entry.id not in questions and entry.id not in answered
             )
             if not (question := next(waiting, None)):
                 break
@@ -92,9 +102,26 @@ class Review:
         """Record that the verdicts on these pairs answer audit questions. Call it after saving them."""
         queue.mark_audited(self._database, (_id_of(*pair) for pair in pairs))
 
-    def skip(self, source: str, target: str, *, skipped: bool = True) -> None:
-        """Keep a pair out of the queue for a week, or let it back in."""
-        queue.set_skipped(self._database, _id_of(source, target), skipped)
+    def answer(self, given: Iterable[Answer]) -> list[tuple[str, str, Decision]]:
+        """Save verdicts and skips, all or none, without waiting for the learner.
+
+        Returns the decisions that would put the verdicts back as they were.
+        """
+        answers = [one._replace(source=tidy_term(one.source), target=tidy_term(one.target)) for one in given]
+        if not all(one.source and one.target for one in answers):
+            raise UsageError("A verdict needs both a source and a target.")
+        waiting = {
+            one.entry: ACCEPTED[one.action] for one in self._journal.waiting() if one.action in ACCEPTED
+        }
+        stored = lookup.entries_by_id(self._database, (one.entry for one in answers))
+        before = {entry.id: entry.verdict for entry in stored} | waiting
+        self._journal.add(answers)
+        wait([self._clerk.submit(self._journal.settle)], _PATIENCE)
+        return [
+            (one.source, one.target, _DECISIONS[before.get(one.entry)])
+            for one in answers
+            if one.action in ACCEPTED
+        ]
 
     def dashboard(self) -> "Dashboard":
         from nebel.review.dashboard import read_dashboard  # brings in every source

@@ -9,7 +9,8 @@ from nebel.store.entries import select_entries
 SKIP_SECONDS = 7 * 24 * 3600
 
 _AUDIT_WINDOW = 20_000  # entries looked through, at most, for beliefs to audit
-_DOUBTFUL = "score BETWEEN 0.2 AND 0.95"  # as in the index `doubts`
+# The condition of the index `doubts`. Without `likely`, SQLite would start its walk from these bounds.
+_DOUBTFUL = "likely(score BETWEEN 0.2 AND 0.95)"
 _WAITING = (
     "verdict IS NULL AND NOT EXISTS"
     f" (SELECT 1 FROM skips WHERE entry = entries.id AND at > strftime('%s') - {SKIP_SECONDS})"

@@ -9,6 +9,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import StreamingResponse
+from pydantic import ConfigDict
 
 from nebel.export.formats import FORMATS, format_named
 from nebel.selection import Selection
@@ -19,13 +20,17 @@ router = APIRouter(tags=["Export"])
 _CHUNK_BYTES = 2**18
 
 
+class _Filters(Selection):
+    model_config = ConfigDict(defer_build=False)  # FastAPI warns of a model that is built late
+
+
 @router.get(
     "/api/export/{format}",
     response_class=StreamingResponse,
     description=f"Download the lexicon or the sentences as one of: {', '.join(FORMATS)}."
     " The header Nebel-Report says how much was written, and what was left out.",
 )
-def download(workspace: CurrentWorkspace, format: str, selection: Annotated[Selection, Query()]) -> Response:
+def download(workspace: CurrentWorkspace, format: str, selection: Annotated[_Filters, Query()]) -> Response:
     name = workspace.exporter.file_name(format, selection)
     # The file is finished first, so that a failure is told as one and a slow reader holds no snapshot open.
     with ExitStack() as cleanup:

@@ -6,7 +6,7 @@ from fastapi import APIRouter
 from fastapi.responses import PlainTextResponse
 
 from nebel.review.dashboard import TROUBLED, Dashboard
-from nebel.web.pages import CurrentWorkspace
+from nebel.web.pages import PromptWorkspace
 
 router = APIRouter(tags=["Monitoring"])
 
@@ -36,14 +36,14 @@ _LABEL_ESCAPES = str.maketrans({"\\": r"\\", '"': r"\"", "\n": r"\n"})
 
 
 @router.get("/healthz")
-def health(workspace: CurrentWorkspace) -> dict[str, str]:
+def health(workspace: PromptWorkspace) -> dict[str, str]:
     """Answers if the store can be read. It needs no token."""
     workspace.database.fact("languages")
     return {"status": "ok"}
 
 
 @router.get("/metrics", response_class=PlainTextResponse)
-def metrics(workspace: CurrentWorkspace) -> PlainTextResponse:
+def metrics(workspace: PromptWorkspace) -> PlainTextResponse:
     """The dashboard's figures, as gauges in Prometheus's text format."""
     text = "".join(_gauges(workspace.review.dashboard()))
     return PlainTextResponse(text, media_type="text/plain; version=0.0.4")

@@ -6,6 +6,7 @@ from fastapi import APIRouter, Depends, Request
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from nebel.store.journal import Journal
 from nebel.web.wording import FILTERS
 from nebel.workspace import Workspace
 
@@ -32,7 +33,16 @@ async def _workspace(request: Request) -> Workspace:
     return state.workspace
 
 
-CurrentWorkspace = Annotated[Workspace, Depends(_workspace)]
+# For what must not wait for the learner. The latest verdicts may still be in the journal.
+PromptWorkspace = Annotated[Workspace, Depends(_workspace)]
+
+
+def _settled(workspace: PromptWorkspace) -> Workspace:
+    Journal(workspace.database).settle()
+    return workspace
+
+
+CurrentWorkspace = Annotated[Workspace, Depends(_settled)]
 
 
 def render(request: Request, template: str, status: int = 200, /, **values: Any) -> HTMLResponse:

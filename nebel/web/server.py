@@ -10,10 +10,14 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from nebel.errors import NebelError
 from nebel.web.guard import is_loopback
 from nebel.workspace import Workspace
+
+if TYPE_CHECKING:
+    import uvicorn
 
 TOKEN_FILE = "review.token"
 
@@ -24,10 +28,7 @@ def serve(workspace: Workspace, host: str | None = None, port: int | None = None
     """Serve until Ctrl-C or SIGTERM. What is not given comes from the settings."""
     settings = workspace.settings.review
     with _listen(host or settings.host, settings.port if port is None else port) as listener:
-        token = _announce(listener, workspace.folder)
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
-        with suppress(KeyboardInterrupt):
-            _run(workspace, listener, token)
+        _run(workspace, listener, _announce(listener, workspace.folder))
 
 
 @contextmanager
@@ -109,13 +110,19 @@ def _run_child(folder: Path, listener: socket.socket, token: str | None) -> None
             parent.join()
         signal.raise_signal(signal.SIGTERM)
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to report
     threading.Thread(target=end_with_parent, daemon=True).start()
     _run(Workspace(folder), listener, token)
 
 
 def _run(workspace: Workspace, listener: socket.socket, token: str | None) -> None:
-    import uvicorn
+    # A plain exit, unlike SIGTERM's default, lets the last answers reach the store.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        _server(workspace, token).run([listener])
+
+
+def _server(workspace: Workspace, token: str | None) -> "uvicorn.Server":
+    import uvicorn  # with FastAPI, half a second that the learner's process is spared
 
     from nebel.web.app import create_app
 
@@ -128,4 +135,4 @@ def _run(workspace: Workspace, listener: socket.socket, token: str | None) -> No
         server_header=False,
         timeout_graceful_shutdown=2,
     )
-    uvicorn.Server(config).run([listener])
+    return uvicorn.Server(config)
