@@ -88,13 +88,16 @@ class Dictionary:
         typed = query.lower()
         if not typed:
             raise UsageError("Give a word or phrase to look up.")
-        headwords = self._headwords([Guess(side, typed, "exact") for side in (SOURCE, TARGET)])
-        if (bare := typed.strip(_PUNCTUATION)) == typed or (bare and not headwords):
+        headwords: list[Headword] = []
+        if (bare := typed.strip(_PUNCTUATION)) != typed:  # an entry of one's own may hold punctuation
+            headwords = self._headwords([Guess(side, typed, "exact") for side in (SOURCE, TARGET)])
+        if bare and not headwords:
             typed = bare
             headwords = next(filter(None, map(self._headwords, self._speller.guesses(typed))), [])
-        if headwords and headwords[0].match != "exact" and " " not in typed:
-            typed = headwords[0].term.lower()
-        return Lookup(query, headwords, self._phrases(typed, headwords))
+        phrases = self._phrases(typed, headwords)
+        if not phrases and headwords and headwords[0].match != "exact":
+            phrases = self._phrases(headwords[0].term.lower(), headwords)
+        return Lookup(query, headwords, phrases)
 
     def _headwords(self, guesses: list[Guess]) -> list[Headword]:
         closest: dict[int, Guess] = {}

@@ -1,7 +1,7 @@
 """From what a person typed to the terms that they may mean."""
 
-import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice, product
 from string import ascii_lowercase
 from typing import Literal, NamedTuple, get_args
@@ -20,7 +20,6 @@ _MOST_WORDINGS = 200  # of a phrase, on each side
 _LONGEST_TYPO = 40  # letters
 _NEIGHBOURS = 150
 _OWN_PAIRS = 20_000
-_CLITIC = re.compile(r"n't$|'\w+$|(-\w+)+$")
 
 
 class Guess(NamedTuple):
@@ -40,8 +39,8 @@ class Speller:
         yield [*self._listed(self._seed, typed), *self._wordings(words, seen)]
         own = WordList(lookup.own_pairs(self._database, _OWN_PAIRS))
         yield self._listed(own, typed)
-        inflected = [known + self._inflected(word) for word, known in zip(words, seen, strict=True)]
-        yield self._wordings(words, inflected)
+        for read in (self._contracted, self._inflected):
+            yield self._wordings(words, [known + read(word) for word, known in zip(words, seen, strict=True)])
         mended = [known or self._mended(word, own) for word, known in zip(words, seen, strict=True)]
         yield self._wordings(words, mended)
 
@@ -69,18 +68,33 @@ class Speller:
             return exact
         return exact + [Guess(side, term, "accents") for side, term in terms if term.lower() != typed]
 
+    def _contracted(self, word: str) -> list[Guess]:
+        """The tokeniser cuts "cannot" and "disse-lhe" apart, so that `forms` has only their pieces."""
+        from nebel.text.grammar import load_grammar
+
+        guesses = []
+        for side, grammar in enumerate(map(load_grammar, self._languages)):
+            hosts = [split.split()[0] for split in grammar.splits if split.replace(" ", "") == word]
+            for clitic in (*grammar.enclitics, *(f"-{clitic}" for clitic in grammar.hyphen_clitics)):
+                if word.endswith(clitic):
+                    hosts.append(word.removesuffix(clitic))
+                elif word.endswith(bare := clitic.replace("'", "")):
+                    guesses.append(Guess(side, word.removesuffix(bare) + clitic, "accents"))
+            guesses += (
+                guess._replace(match="inflection")
+                for host in hosts
+                for guess in self._seen(host)
+                if guess.side == side
+            )
+        return guesses
+
     def _inflected(self, word: str) -> list[Guess]:
         import simplemma
 
-        bare = _CLITIC.sub("", word) or word
-        guesses = [guess._replace(match="inflection") for guess in self._seen(bare)] if bare != word else []
+        guesses = []
         for side, language in enumerate(self._languages):
-            try:
-                lemma = simplemma.lemmatize(bare, lang=language).lower()
-            except ValueError:  # it lacks the language
-                continue
-            if lemma != word:
-                guesses.append(Guess(side, lemma, "inflection"))
+            with suppress(ValueError):  # it lacks the language
+                guesses.append(Guess(side, simplemma.lemmatize(word, lang=language).lower(), "inflection"))
         return guesses
 
     def _mended(self, word: str, own: WordList) -> list[Guess]:

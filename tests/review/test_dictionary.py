@@ -33,7 +33,9 @@ def nebel(workspace, *arguments):
         ("coracao", "coração", "accents"),
         ("corações", "coração", "inflection"),  # never seen
         ("dog’s", "dog", "inflection"),
+        ("vi-o", "ver", "inflection"),
         ("owls", "owl", "inflection"),  # in the seed alone
+        ("i dont know", "I don't know", "accents"),
         ("maca", "maçã", "accents"),
         ("gadren", "garden", "typo"),
         ("kachorro", "cachorro", "typo"),
@@ -42,6 +44,7 @@ def nebel(workspace, *arguments):
     ],
 )
 def test_a_term_is_found_however_it_is_typed(workspace, typed, term, match):
+    workspace.judge([("see", "ver", True), ("I don't know", "não sei", True)])
     first = workspace.dictionary.lookup(typed).headwords[0]
     assert (first.term, first.match) == (term, match)
 
