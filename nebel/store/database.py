@@ -1,9 +1,10 @@
 """The workspace's SQLite file: connections, transactions and numbered migrations."""
 
+import logging
 import sqlite3
 import threading
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +13,24 @@ from nebel.errors import NebelError
 APPLICATION_ID = 0x4E45424C  # "NEBL"
 MIGRATIONS = sorted((Path(__file__).parent / "migrations").glob("*.sql"))
 BUSY_SECONDS = 60
+BACKUPS = "backups"  # a folder beside the store
+
+_PAGES_PER_STEP = 16_384  # of a copy, between which Ctrl-C is heard
+_RESTORE = "If it is a Nebel store, it is damaged: restore a backup."
+_REMEDIES = {
+    sqlite3.SQLITE_FULL: "Free some space on its disk. Nothing that was saved is lost.",
+    sqlite3.SQLITE_BUSY: "Another program has been writing to it for too long. Try again when it has finished.",
+    sqlite3.SQLITE_CORRUPT: _RESTORE,
+    sqlite3.SQLITE_NOTADB: _RESTORE,
+}
 
 Parameters = Sequence[Any] | Mapping[str, Any]
+
+log = logging.getLogger(__name__)
+
+
+class StoreError(NebelError):
+    """The store cannot be read or written just now, whichever document or verdict is at hand."""
 
 
 class Database:
@@ -22,7 +39,7 @@ class Database:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._local = threading.local()
-        with self._explained():
+        with _explained(self.path):
             self._migrate()
 
     @property
@@ -30,7 +47,8 @@ class Database:
         if not hasattr(self._local, "connection"):
             connection = sqlite3.connect(self.path, timeout=BUSY_SECONDS, isolation_level=None)
             connection.executescript(
-                "PRAGMA foreign_keys = ON; PRAGMA cache_size = -65536; PRAGMA journal_size_limit = 67108864"
+                "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL;"
+                " PRAGMA cache_size = -65536; PRAGMA journal_size_limit = 67108864"
             )
             self._local.connection = connection
         return self._local.connection
@@ -41,7 +59,7 @@ class Database:
             connection.close()
 
     def rows(self, sql: str, parameters: Parameters = ()) -> list[Any]:
-        with self._explained():
+        with _explained(self.path):
             return self.connection.execute(sql, parameters).fetchall()
 
     def value(self, sql: str, parameters: Parameters = ()) -> Any:
@@ -68,22 +86,16 @@ class Database:
         if connection.in_transaction:
             yield connection
             return
-        with self._explained(), connection:
+        with _explained(self.path), connection:
             connection.execute("BEGIN IMMEDIATE")
             yield connection
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
+    def snapshot(self) -> Iterator[None]:
+        """This thread reads the store as it was at its first query, whatever others write meanwhile."""
+        with _explained(self.path), self.connection as connection:
+            connection.execute("BEGIN")
             yield
-        except sqlite3.DatabaseError as error:
-            if getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) == sqlite3.SQLITE_ERROR or isinstance(
-                error, sqlite3.IntegrityError
-            ):
-                raise  # a mistake in the SQL, not in the user's setup
-            raise NebelError(
-                f"{self.path}: {error}. Check that it is a Nebel store on a writable disk with free space."
-            ) from error
 
     def _migrate(self) -> None:
         if self._version() == len(MIGRATIONS):
@@ -91,11 +103,21 @@ class Database:
         self.connection.execute("PRAGMA journal_mode = WAL")
         with self.transaction() as connection:
             # Asked again under the write lock: another process may have migrated meanwhile.
-            for migration in MIGRATIONS[self._version() :]:
+            version = self._version()
+            if 0 < version < len(MIGRATIONS):
+                self._keep_copy(version)
+            for migration in MIGRATIONS[version:]:
                 for statement in _statements(migration.read_text(encoding="utf-8")):
                     connection.execute(statement)
             connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
             connection.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+
+    def _keep_copy(self, version: int) -> None:
+        """One copy for each format, so that a service whose upgrade keeps failing cannot fill the disk."""
+        copy = self.path.parent / BACKUPS / f"format-{version}.db"
+        log.info("Upgrading the store to format %d, after copying it to %s", len(MIGRATIONS), copy)
+        copy.parent.mkdir(exist_ok=True)
+        copy_database(self.path, copy)
 
     def _version(self) -> int:
         ((version, application, tables),) = self.rows(
@@ -110,6 +132,35 @@ class Database:
                 " Upgrade Nebel."
             )
         return version
+
+
+def copy_database(path: Path, copy: Path) -> None:
+    """Copy one moment of a SQLite file that may be in use. The copy appears whole or not at all."""
+    draft = copy.with_name(f"{copy.name}.part")
+    draft.unlink(missing_ok=True)
+    try:
+        draft.touch(path.stat().st_mode & 0o777 | 0o600)
+        with _explained(path), closing(sqlite3.connect(path, timeout=BUSY_SECONDS)) as source:
+            # Outside a read transaction, each write by another process would start the copy afresh.
+            source.executescript("BEGIN; SELECT count(*) FROM sqlite_master")
+            with _explained(copy), closing(sqlite3.connect(draft)) as target:
+                target.execute("PRAGMA journal_mode = OFF")
+                source.backup(target, pages=_PAGES_PER_STEP, progress=lambda *_: None)
+        draft.replace(copy)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.DatabaseError as error:
+        code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF
+        if code in (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT):
+            raise  # a mistake in the SQL, not in the user's setup
+        remedy = _REMEDIES.get(code, "Check that its disk is writable and has free space.")
+        raise StoreError(f"{path}: {error}. {remedy}") from error
 
 
 def _statements(script: str) -> Iterator[str]:
