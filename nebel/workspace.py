@@ -15,13 +15,14 @@ from nebel.errors import NebelError, UsageError, WorkspaceBusyError
 from nebel.identity import tidy_term
 from nebel.lexicon import DocumentInfo, Entry, Status
 from nebel.reports import CycleReport
-from nebel.store.database import Database
+from nebel.store.database import BACKUPS, Database
 from nebel.store.entries import best_entries, list_documents, read_status
 from nebel.store.verdicts import save_verdicts
 from nebel.text.languages import parse_pair
 
 if TYPE_CHECKING:
     from nebel.align.glossary import Glossary
+    from nebel.checking import Checkup
     from nebel.disambiguation.senses import Senses
     from nebel.export.exporter import Exporter
     from nebel.learn.learner import Learner
@@ -205,3 +206,15 @@ class Workspace:
 
     def status(self) -> Status:
         return read_status(self.database, self.languages)
+
+    def backup(self, folder: StrPath | None = None) -> Path:
+        """Copy the workspace to a new, dated folder within `folder`, and return it. Learning may go on."""
+        from nebel.backup import take_backup
+
+        return take_backup(self.database.path, Path(folder).expanduser() if folder else self.folder / BACKUPS)
+
+    def check(self) -> "Checkup":
+        """Verify the store's file, and that its counts equal its evidence. Learning may go on."""
+        from nebel.checking import check_store
+
+        return check_store(self.database)

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from nebel.cli import align, daemon, discourse, export, learning, review, senses, sources
+from nebel.cli import align, daemon, discourse, export, learning, review, senses, sources, upkeep
 from nebel.cli.options import Languages, State
 from nebel.errors import NebelError, UsageError
 
@@ -20,7 +20,7 @@ app = typer.Typer(
 )
 for command in (daemon.demo, daemon.run, learning.learn, learning.status, learning.forget):
     app.command()(command)
-for module in (review, export, senses, discourse):
+for module in (review, export, senses, discourse, upkeep):
     app.add_typer(module.app)
 app.add_typer(align.app, name="align")
 app.add_typer(sources.app, name="sources")
