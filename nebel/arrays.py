@@ -1,6 +1,5 @@
 """Array types, and the one way that loops are compiled and spread over the cores."""
 
-import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar, cast
@@ -9,11 +8,11 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
+from nebel.cores import worker_count
+
 Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
 Bools = NDArray[np.bool_]
-
-MAX_WORKERS = 16  # each worker holds its own count table
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
@@ -26,11 +25,6 @@ def kernel(function: _Function) -> _Function:
         cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract", "nsz"}
     )
     return cast(_Function, compiler(function))
-
-
-def worker_count() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, MAX_WORKERS)
 
 
 def in_threads(function: Callable[[_Item], _Result], items: Iterable[_Item]) -> list[_Result]:

@@ -50,6 +50,10 @@ class Review(Section):
     port: int = Field(default=8765, ge=0, le=65535)
 
 
+class Cluster(Section):
+    scheduler: str | None = None
+
+
 class Timing(Section):
     tick: float = Field(default=0.5, gt=0)
     rest: Seconds = 10
@@ -63,12 +67,13 @@ class Timing(Section):
 class Settings(Section):
     languages: str | None = None
     seed: list[Annotated[str, AfterValidator(_seed_in_workspace)]] = [BUILTIN_SEED]
-    threshold: float = Field(default=0.8, gt=0, le=1)
+    threshold: float = Field(default=0.85, gt=0, le=1)
     thesauri: dict[str, WorkspacePath] = {}
     models: WorkspacePath | None = None
     contact: str | None = Field(default=None, pattern=r"^[ -~]+$")
     neural: Neural = Field(default_factory=Neural)
     review: Review = Field(default_factory=Review)
+    cluster: Cluster = Field(default_factory=Cluster)
     daemon: Timing = Field(default_factory=Timing)
     sources: list[dict[str, Any]] = [{"kind": "folder"}, {"kind": "tatoeba"}, {"kind": "commons"}]
 

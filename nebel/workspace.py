@@ -17,6 +17,7 @@ from nebel.lexicon import DocumentInfo, Entry, Status
 from nebel.reports import CycleReport
 from nebel.store.database import BACKUPS, Database
 from nebel.store.entries import best_entries, list_documents, read_status
+from nebel.store.journal import Journal
 from nebel.store.verdicts import save_verdicts
 from nebel.text.languages import parse_pair
 
@@ -87,11 +88,14 @@ class Workspace:
         self.database.set_fact("languages", str(languages))
 
     @contextmanager
-    def learner(self) -> Iterator["Learner"]:
-        """Become the workspace's one learner, or raise `WorkspaceBusyError`."""
+    def learner(self, input_bytes: int = 0) -> Iterator["Learner"]:
+        """Become the workspace's one learner, or raise `WorkspaceBusyError`.
+
+        If much input is expected, helper processes are started for it.
+        """
         from filelock import FileLock, Timeout
 
-        from nebel.learn.learner import Learner
+        from nebel.learn.workers import start_workers
 
         lock = FileLock(self.folder / "learner.lock", blocking=False)
         try:
@@ -105,7 +109,14 @@ class Workspace:
             self._fix_languages(
                 parse_pair(self.settings.languages) if self.settings.languages else self.languages
             )
-            yield Learner(self.database, self.settings, self.languages)
+            self.settle()
+            with start_workers(self.settings.cluster.scheduler, input_bytes) as workers:
+                from nebel.learn.learner import Learner
+
+                learner = Learner(self.database, self.settings, self.languages, workers)
+                if workers.are_elsewhere:
+                    learner.warm_up()
+                yield learner
         finally:
             lock.release()
 
@@ -135,7 +146,7 @@ class Workspace:
                     yield document
                 done += finding.size
 
-        with self.learner() as learner:
+        with self.learner(total) as learner:
             report = learner.learn(documents(), lambda stage: progress(stage, done / total))
             learner.catch_up(report)
         return report
@@ -194,7 +205,12 @@ class Workspace:
         tidy = [(tidy_term(source), tidy_term(target), accepted) for source, target, accepted in verdicts]
         if not all(source and target for source, target, _ in tidy):
             raise UsageError("A verdict needs both a source and a target.")
+        self.settle()
         return save_verdicts(self.database, tidy)
+
+    def settle(self) -> None:
+        """Take in the review page's answers that are still waiting for the store, as after a crash."""
+        Journal(self.database).settle()
 
     def beliefs(self, limit: int = -1, *, candidates: bool = False) -> list[Entry]:
         """Words and phrases, surest first."""

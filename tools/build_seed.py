@@ -18,11 +18,13 @@ from nebel.workspace import Workspace
 
 import numpy as np
 
-RELIABLE_WORD, RELIABLE_PHRASE = 0.8, 0.9
+RELIABLE_WORD, RELIABLE_PHRASE = 0.85, 0.9
 
 
 def is_reliable(entry: Entry) -> bool:
-    return entry.confidence >= (RELIABLE_PHRASE if entry.kind == "phrase" else RELIABLE_WORD)
+    if entry.kind == "phrase":
+        return entry.confidence >= RELIABLE_PHRASE and entry.works >= 3
+    return entry.confidence >= RELIABLE_WORD
 
 
 def induce(modern: list[Path], archaic: list[Path], folder: Path) -> list[tuple[str, str, int]]:

@@ -11,16 +11,12 @@ import typer
 
 from nebel.cli.options import AsJson, Languages, State, open_workspace
 
-_NOTES_SHOWN = 10
-
 
 def learn(
     paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files and folders.")],
     state: State = None,
     languages: Languages = None,
-    verbose: Annotated[
-        bool, typer.Option("--verbose", help="Say what was skipped in every document.")
-    ] = False,
+    verbose: Annotated[bool, typer.Option("--verbose", help="Also count untranslated lines.")] = False,
 ) -> None:
     """Learn from files and folders now.
 
@@ -38,15 +34,10 @@ def learn(
             *paths, progress=lambda stage, share: bar.update(task, description=stage, completed=share)
         )
 
-    noted = [outcome for outcome in report.outcomes if outcome.notes]
-    for outcome in noted if verbose else noted[:_NOTES_SHOWN]:
-        print(f"{outcome.name}: {'; '.join(outcome.notes)}", file=sys.stderr)
-    if not verbose and len(noted) > _NOTES_SHOWN:
-        print(
-            f"Parts of {len(noted) - _NOTES_SHOWN} more documents were skipped; --verbose lists all.",
-            file=sys.stderr,
-        )
     for outcome in report.outcomes:
+        # Nearly every film has a few lines, such as "Okay.", that read the same in both languages.
+        if notes := [note for note in outcome.notes if verbose or not note.startswith("untranslated")]:
+            print(f"{outcome.name}: {'; '.join(notes)}", file=sys.stderr)
         if outcome.status == "set aside":
             print(f"Set aside {outcome.name}: {outcome.reason}", file=sys.stderr)
     counts = Counter(outcome.status for outcome in report.outcomes)

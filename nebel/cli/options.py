@@ -22,4 +22,6 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 def open_workspace(state: Path | None, languages: str | None = None) -> "Workspace":
     from nebel.workspace import Workspace
 
-    return Workspace(state, languages)
+    workspace = Workspace(state, languages)
+    workspace.settle()
+    return workspace

@@ -1,60 +1,72 @@
 """Analyse and align a batch, and commit its documents together with their evidence."""
 
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from nebel.align.words.aligner import link_words
-from nebel.align.words.corpus import Side
-from nebel.arrays import in_threads, offsets_of
+from nebel.arrays import Ints, in_threads, offsets_of
 from nebel.documents import LanguagePair
+from nebel.evidence import Evidence, find
 from nebel.identity import SOURCE, TARGET
 from nebel.learn.intake import Batch
 from nebel.learn.ledger import Revision, totals_of
 from nebel.learn.priors import KnownPairs, alignment_prior
-from nebel.measures.candidates import Candidates, Extent
-from nebel.measures.terms import Terms, find_terms
+from nebel.learn.stages import analyse_side, find_evidence
+from nebel.learn.workers import Workers
+from nebel.measures.candidates import Extent
 from nebel.store.counts import Counts
 from nebel.store.database import Database
 from nebel.store.documents import Documents, PackedEvidence, pack_evidence
 from nebel.store.scores import Scores
-from nebel.text.analysis import analyse
-from nebel.text.folding import fold
-from nebel.tune import P
+
+PRUNE_FROM = 200_000  # stored sentence pairs; a smaller store needs every sighting, and has room for it
 
 
 def absorb(
-    batch: Batch, database: Database, languages: LanguagePair, models: Path | None, seed: KnownPairs
+    batch: Batch,
+    database: Database,
+    workers: Workers,
+    languages: LanguagePair,
+    models: Path | None,
+    seed: KnownPairs,
 ) -> None:
     documents, counts, arrivals = Documents(database), Counts(database), batch.arrivals
     works = {arrival.stored.work for arrival in arrivals}
     before = [(stored, documents.evidence(stored.id)) for stored in documents.of_works(works)]
     pairs = [pair for arrival in arrivals for pair in arrival.pairs]
-
-    def terms_of(side: int) -> Terms:
-        sentences = [pair.target if side else pair.source for pair in pairs]
-        return find_terms(analyse(sentences, languages[side], models=models), languages[side], side)
-
-    source, target = in_threads(terms_of, (SOURCE, TARGET))
+    (source, source_forms), (target, target_forms) = workers.together(
+        partial(analyse_side, [pair.source for pair in pairs], languages.source, SOURCE, models),
+        partial(analyse_side, [pair.target for pair in pairs], languages.target, TARGET, models),
+    )
     lemma_ids = source.lemma_ids, target.lemma_ids
     prior = alignment_prior(counts, lemma_ids, totals_of(before), seed, Scores(database).verdicts())
-    links = link_words(_side(source), _side(target), prior, P("least", 0.1))
-    found = Candidates(source, target, links, np.array([pair.confidence for pair in pairs], np.float32))
+    confidence = np.array([pair.confidence for pair in pairs], np.float32)
     bounds = offsets_of(np.array([len(arrival.pairs) for arrival in arrivals])).tolist()
     extents = [Extent(bounds[n], bounds[n + 1], arrival.one_work) for n, arrival in enumerate(arrivals)]
-    evidence = found.evidence(extents)
+    ((found, evidence),) = workers.together(
+        partial(find_evidence, source, target, prior, confidence, extents)
+    )
+
+    replaced = {arrival.stored.id for arrival in arrivals if arrival.replaces}
+
+    def revise() -> Revision:
+        arriving = [(arrival.stored, own) for arrival, own in zip(arrivals, evidence, strict=True)]
+        return Revision(database, before, replaced, arriving, found)
 
     def pack(n: int) -> PackedEvidence:
-        return pack_evidence(
-            evidence[n], found.firm_links(extents[n]), arrivals[n].own_pairs, arrivals[n].repeated_pairs
-        )
+        links = found.firm_links(extents[n])
+        return pack_evidence(evidence[n], links, arrivals[n].own_pairs, arrivals[n].repeated_pairs)
 
-    packed = in_threads(pack, range(len(arrivals)))
-    replaced = {arrival.stored.id for arrival in arrivals if arrival.replaces}
-    arriving = [(arrival.stored, own) for arrival, own in zip(arrivals, evidence, strict=True)]
-    revision = Revision(database, before, replaced, arriving, found)
-    forms = sorted(_forms(source, SOURCE) + _forms(target, TARGET))
+    revision = revise()
     size = database.fact("sentence_pairs", 0) + revision.change.sentence_pairs
+    if replaced and size >= PRUNE_FROM:
+        terms, candidates = revision.one_offs()
+        evidence = [
+            _without(own, np.setdiff1d(terms, np.concatenate(lemma_ids)), candidates) for own in evidence
+        ]
+        revision = revise()
+    packed = in_threads(pack, range(len(arrivals)))
     with database.transaction():
         for document in replaced:
             documents.remove(document)
@@ -63,17 +75,15 @@ def absorb(
             documents.add(arrival.stored, arrival.content, arrival.pairs, blobs)
         documents.mark_works((mark, work) for mark, marked in batch.marks.items() for work in marked)
         revision.apply()
-        counts.add_forms(forms)
+        counts.add_forms(source_forms + target_forms)
 
 
-def _side(terms: Terms) -> Side:
-    return Side(terms.offsets, terms.analysis.lemma, list(map(fold, terms.analysis.lemmas)))
-
-
-def _forms(terms: Terms, side: int) -> list[tuple[str, int, str, str, int]]:
-    """Each way that a word is written, with its lemma, so that look-up needs no language model."""
-    analysis = terms.analysis
-    readings = np.unique((analysis.tokens.form.astype(np.int64) << 32 | analysis.lemma)[terms.is_word])
-    distinct = {(analysis.tokens.forms[key >> 32].lower(), key & 0xFFFFFFFF) for key in readings.tolist()}
-    ids = terms.lemma_ids.tolist()
-    return [(fold(form), side, form, analysis.lemmas[lemma], ids[lemma]) for form, lemma in distinct]
+def _without(evidence: Evidence, terms: Ints, candidates: Ints) -> Evidence:
+    """Drop phrases that have not recurred while the store doubled. The text stays, so the next re-reading
+    sights them again, and since they leave the evidence too, `forget` still subtracts what was added."""
+    kept = find(candidates, evidence.candidates["id"]) < 0
+    return Evidence(
+        evidence.terms[find(terms, evidence.terms["id"]) < 0],
+        evidence.candidates[kept],
+        evidence.examples[kept],
+    )

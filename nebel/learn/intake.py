@@ -1,12 +1,12 @@
 """Decide what is new in each document, and gather the new text into batches of bounded size."""
 
-import re
 import time
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
 
-from nebel.documents import Bitext, Content, Document, Reading, SentencePair
+from nebel.documents import Document, Reading, SentencePair
 from nebel.identity import digest
+from nebel.learn.digests import Digests, is_one_work
 from nebel.store.documents import Documents, StoredDocument
 
 # Together these keep a batch under 1 GB.
@@ -14,11 +14,7 @@ _BATCH_CHARACTERS = 14_000_000
 _BATCH_AREA = 1_200_000_000  # the products of paired sentences' lengths, which the aligner's cells follow
 _BATCH_DOCUMENTS = 5000
 
-_MARKS_PER_WORK = 32
-_MARK_LETTERS = 16  # shorter sentences turn up in every film
 _SAME_WORK_SHARE = 0.34
-
-_NOT_LETTERS = re.compile(r"[^\w\n]+")
 
 
 @dataclass
@@ -32,32 +28,6 @@ class Arrival:
     replaces: bool = False  # it is being read again
     own_pairs: list[int] = field(default_factory=list)
     repeated_pairs: list[int] = field(default_factory=list)
-
-
-@dataclass(frozen=True)
-class Digests:
-    """What identifies a reading, whatever its encoding, timing, case and punctuation."""
-
-    text: int
-    pairs: list[int]
-    marks: list[int]  # the lowest digests of its sentences: a sample that other releases mostly share
-
-
-def is_one_work(content: Content) -> bool:
-    return not isinstance(content, Bitext) or content.one_work
-
-
-def digests_of(reading: Reading, one_work: bool) -> Digests:
-    sources, targets = (_bare([pair[side] for pair in reading.pairs]) for side in (0, 1))  # type: ignore[misc]
-    pairs = [digest(b"%b\t%b" % pair) for pair in zip(sources, targets, strict=True)]
-    if one_work:
-        sources, targets = _bare(reading.source_sentences), _bare(reading.target_sentences)
-    marks = {digest(sentence) for sentence in sources if len(sentence) >= _MARK_LETTERS} if one_work else ()
-    return Digests(digest(b"".join([*sources, b"\t", *targets])), pairs, sorted(marks)[:_MARKS_PER_WORK])
-
-
-def _bare(sentences: list[str]) -> list[bytes]:
-    return _NOT_LETTERS.sub("", "\n".join(sentences).lower()).encode().split(b"\n")
 
 
 class Batch:

@@ -1,7 +1,10 @@
 """The cycle: read, align, count, promote; and the upkeep that makes old text as good as new."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from functools import partial
+from importlib import import_module
 
 import numpy as np
 
@@ -9,31 +12,36 @@ from nebel.align.glossary import Glossary
 from nebel.documents import Document, LanguagePair, pack_content, unpack_content
 from nebel.identity import digest
 from nebel.learn.absorption import absorb
-from nebel.learn.intake import Batch, is_one_work
+from nebel.learn.digests import is_one_work
+from nebel.learn.hints import build_glossary
+from nebel.learn.intake import Batch
 from nebel.learn.ledger import Revision
 from nebel.learn.priors import KnownPairs
 from nebel.learn.promotion import Promotion
-from nebel.learn.reading import read_one
-from nebel.learn.hints import build_glossary
+from nebel.learn.scoring import GROWTH, score_all_due, score_due
+from nebel.learn.stages import Read, read_content
+from nebel.learn.workers import Workers
 from nebel.reports import CycleReport, Outcome
 from nebel.seed import load_seed
 from nebel.settings import Settings
 from nebel.store.database import Database
 from nebel.store.documents import Documents, StoredDocument
 from nebel.store.scores import Scores
+from nebel.text.analysis import analyse
 
 _REREAD_WHEN_IDLE, _REREAD_AFTER_LEARNING = 20_000, 1000  # sentence pairs
-_TERMS_AT_ONCE = 60_000
-_SWEEP_PER_CYCLE, _SWEEP_WHEN_IDLE = 300, 20_000  # source terms
-_GROWTH = 1.25  # by which the store grows before hints are rebuilt and every entry is scored afresh
 
+Task = Callable[[], Read | str]
 Progress = Callable[[str], None]
 
 
 class Learner:
     """Get one from `Workspace.learner()`, which sees to it that there is no other."""
 
-    def __init__(self, database: Database, settings: Settings, languages: LanguagePair) -> None:
+    def __init__(
+        self, database: Database, settings: Settings, languages: LanguagePair, workers: Workers
+    ) -> None:
+        self._workers = workers
         self._database, self._settings, self._languages = database, settings, languages
         self._documents, self._scores = Documents(database), Scores(database)
         self._seed = load_seed(settings.seed, languages)
@@ -49,14 +57,32 @@ class Learner:
         """Learn what is new in the documents. One that cannot be used is set aside, and the rest go on."""
         report = self.count(documents, progress)
         progress("Scoring")
-        self._promote(report)
+        score_due(self._database, self._promotion, report)
         return report
+
+    def warm_up(self) -> None:
+        """Load, in the background, what this process will need once the workers have done their reading."""
+
+        def load() -> None:
+            with suppress(Exception):  # whatever fails here fails again, with its message, where it is needed
+                analyse(["a"], self._languages.target, models=self._settings.models)
+                import_module("sklearn.linear_model")
+
+        threading.Thread(target=load).start()
 
     def count(self, documents: Iterable[Document], progress: Progress = lambda stage: None) -> CycleReport:
         """Store the documents with their evidence, and leave the scoring to a later cycle."""
         report, batch, glossary = CycleReport(), Batch(self._documents), self._glossary()
-        for document in documents:
-            report.outcomes.append(self._take(document, batch, glossary))
+
+        def tasks() -> Iterator[tuple[tuple[Document, bytes, int], Task | None]]:
+            for document in documents:
+                content = pack_content(document.content)
+                known = self._documents.has_file(file_digest := digest(content))
+                task = partial(read_content, document.content, self._languages, glossary)
+                yield (document, content, file_digest), None if known else task
+
+        for fetched, read in self._workers.stream(tasks()):
+            report.outcomes.append(self._take(batch, read, *fetched))
             if batch.is_full:
                 progress("Aligning words")
                 self._absorb(batch)
@@ -70,15 +96,13 @@ class Learner:
         """Do a bounded piece of upkeep, or return None if none is due."""
         report, due = CycleReport(), self._due(_REREAD_WHEN_IDLE)
         report.reread = self._reread(due)
-        return report if self._promote(report, sweep=not due) or due else None
+        return report if score_due(self._database, self._promotion, report, sweep=not due) or due else None
 
     def catch_up(self, report: CycleReport) -> None:
         """The upkeep of a workspace that has no daemon to be idle in. It is added to a cycle's report."""
         if any(outcome.status == "learnt" for outcome in report.outcomes):
             report.reread = self._reread(self._due(_REREAD_AFTER_LEARNING))
-        renewed = self._grounds() != self._database.fact("swept_on")
-        while self._promote(report, sweep=renewed):
-            pass
+        score_all_due(self._database, self._promotion, report)
 
     def _due(self, most_pairs: int) -> list[StoredDocument]:
         due = self._documents.due(self._size, limit=500)
@@ -109,30 +133,34 @@ class Learner:
             revision.apply()
         self._hints = None
         self._reread(heirs)
-        self._promote(CycleReport())
+        score_due(self._database, self._promotion, CycleReport())
 
-    def _take(self, document: Document, batch: Batch, glossary: Glossary) -> Outcome:
-        name, origin, content = document.name, document.origin, pack_content(document.content)
-        if self._documents.has_file(file_digest := digest(content)):
-            return Outcome(name, origin, "known")
-        read = read_one(document.content, self._languages, glossary)
+    def _take(
+        self, batch: Batch, read: Read | str | None, document: Document, content: bytes, file_digest: int
+    ) -> Outcome:
+        name, origin = document.name, document.origin
         if isinstance(read, str):
             self._documents.set_aside(name, origin, read)
             return Outcome(name, origin, "set aside", reason=read)
-        if pairs := batch.add_new(document, content, file_digest, *read):
+        if read and (pairs := batch.add_new(document, content, file_digest, *read)):
             return Outcome(name, origin, "learnt", pairs, notes=tuple(read.reading.notes))
         return Outcome(name, origin, "known")
 
     def _reread(self, due: list[StoredDocument]) -> int:
+        def tasks() -> Iterator[tuple[tuple[StoredDocument, bytes, bool], Task]]:
+            for stored in due:
+                content = unpack_content(packed := self._documents.content(stored.id))
+                yield (
+                    (stored, packed, is_one_work(content)),
+                    partial(read_content, content, self._languages, self._glossary()),
+                )
+
         batch, done = Batch(self._documents), 0
-        for stored in due:
-            packed = self._documents.content(stored.id)
-            content = unpack_content(packed)
-            read = read_one(content, self._languages, self._glossary())
-            if isinstance(read, str):  # what was learnt from it stands
+        for (stored, packed, one_work), read in self._workers.stream(tasks()):
+            if not isinstance(read, Read):  # what was learnt from it stands
                 self._documents.schedule_reread(stored.id, 2 * self._size + 1)
                 continue
-            batch.add_again(stored, packed, is_one_work(content), *read)
+            batch.add_again(stored, packed, one_work, *read)
             done += 1
             if batch.is_full:
                 self._absorb(batch)
@@ -142,51 +170,10 @@ class Learner:
 
     def _absorb(self, batch: Batch) -> None:
         if batch.arrivals:
-            absorb(batch, self._database, self._languages, self._settings.models, self._known)
+            absorb(batch, self._database, self._workers, self._languages, self._settings.models, self._known)
 
     def _glossary(self) -> Glossary:
         verdicts = self._database.fact("verdicts_given", 0)
-        if not self._hints or self._size > _GROWTH * self._hints[1] or verdicts != self._hints[2]:
+        if not self._hints or self._size > GROWTH * self._hints[1] or verdicts != self._hints[2]:
             self._hints = build_glossary(self._seed, self._scores), self._size, verdicts
         return self._hints[0]
-
-    def _promote(self, report: CycleReport, *, sweep: bool = False) -> bool:
-        """Score what has changed and a little of the rest; with `sweep`, more of it. Says if anything was due."""
-        fact, grounds = self._database.fact, self._grounds()
-        stale = self._scores.stale_sources(_TERMS_AT_ONCE)
-        renewed = grounds != fact("scored_on")
-        cursor = -1 if renewed or self._size > _GROWTH * fact("swept_at", 0) else fact("sweep_cursor")
-        if not len(stale) and not (sweep and cursor is not None):
-            return False
-        # When every term is new, scoring the stale ones is the sweep.
-        limit = _SWEEP_WHEN_IDLE if sweep else _SWEEP_PER_CYCLE
-        swept = (
-            stale[:0] if cursor is None or not fact("promoter") else self._scores.sources_after(cursor, limit)
-        )
-        sources, retrain, promoted = np.union1d(stale, swept), renewed or len(stale) > 0, Counter[int]()
-        while len(sources):
-            changes = self._promotion.rescore(sources, retrain=retrain)
-            promoted.update(changes.promoted.tolist())
-            report.demoted += changes.demoted
-            sources, retrain = self._scores.stale_sources(_TERMS_AT_ONCE), False
-        with self._database.transaction():
-            self._database.set_fact("scored_on", grounds)
-            if cursor == -1:
-                self._database.set_fact("swept_at", self._size)
-            self._database.set_fact("sweep_cursor", int(swept[-1]) if len(swept) == limit else None)
-            if len(swept) < limit:
-                self._database.set_fact("swept_on", grounds)
-        report.promoted += promoted.total()
-        for document, origin in self._documents.origins(list(promoted)):
-            report.promoted_by_origin[origin] = report.promoted_by_origin.get(origin, 0) + promoted[document]
-        return True
-
-    def _grounds(self) -> int:
-        """A digest of all, besides the counts, that scores depend on."""
-        settings = self._settings.model_dump_json(include={"threshold", "thesauri", "neural"})
-        verdicts = self._database.fact("verdicts_given", 0)
-        return digest(
-            f"{settings} {verdicts}".encode()
-            + self._known.source_id.tobytes()
-            + self._known.target_id.tobytes()
-        )

@@ -83,6 +83,13 @@ class Revision:
             texts = found.texts(sightings[new], SOURCE), found.texts(sightings[new], TARGET)
             self._newcomers = Contenders(ids[new], found.describe(sightings[new]), *texts)
 
+    def one_offs(self) -> tuple[Records, Records]:
+        """The sorted ids of the terms, and of the phrase candidates, that the store would hold just once."""
+        terms = self.change.terms
+        once = self._counts.occurrences(terms["id"]) + terms["counts"][:, 0] == 1
+        sighted_once = self._records["counts"][:, Count.SIGHTINGS] == 1
+        return terms["id"][once], self._ids[sighted_once & self._records["is_phrase"]]
+
     def retrace(self, leaving: Collection[int]) -> None:
         """Take dates, varieties and examples afresh from the documents that stay. This reads them all."""
         self._records["first_seen"], self._records["varieties"], self._records["examples"] = 0, 0, 0

@@ -11,7 +11,6 @@ from nebel.identity import SOURCE, TARGET, pair_id, term_id
 from nebel.learn.ledger import Totals
 from nebel.seed import MAX_COUNT, SeedEntry
 from nebel.store.counts import Counts
-from nebel.tune import P
 
 _TRANSLATIONS_PER_WORD = 24
 _LINKED_SHARE = 0.6  # of a word's occurrences, roughly
@@ -41,12 +40,14 @@ def alignment_prior(
     weight -= values_at(
         own.candidates["counts"][:, Count.WEIGHT], find(own.candidates["id"], pair_id(source, target))
     )
+    # A doubtful link should not be the first thing that the next reading builds on.
+    stored = weight / UNIT * np.minimum(weight / UNIT, 1)
     accepted = verdicts[:2, verdicts[2] == 1]
     source, target, links = map(
         np.concatenate,
         zip(
-            (source, target, P("storedw", 1.0) * (weight / UNIT) * np.minimum(weight / UNIT, 1)),
-            seed._replace(weight=seed.weight * P("seedw", 1.0)),
+            (source, target, stored),
+            seed,
             (*accepted, np.full(accepted.shape[1], 2 * MAX_COUNT)),
             strict=True,
         ),
@@ -63,6 +64,4 @@ def alignment_prior(
     seen = counts.occurrences(lemma_ids[TARGET]) - values_at(
         own.terms["counts"][:, 0], find(own.terms["id"], lemma_ids[TARGET])
     )
-    return prior._replace(
-        target_totals=np.maximum(prior.target_totals, _LINKED_SHARE * P("storedw", 1.0) * seen)
-    )
+    return prior._replace(target_totals=np.maximum(prior.target_totals, _LINKED_SHARE * seen))

@@ -10,8 +10,8 @@ from scipy.special import expit
 
 from nebel.arrays import Bools, Floats, Ints
 from nebel.documents import LanguagePair
-from nebel.evidence import Count, Records, find
-from nebel.identity import pair_id
+from nebel.evidence import Count, Records, find, values_at
+from nebel.identity import digest, pair_id
 from nebel.learn.neighbourhood import load_table
 from nebel.learn.priors import KnownPairs
 from nebel.measures.neural import load_encoder
@@ -34,9 +34,8 @@ from nebel.settings import Settings
 from nebel.store.database import Database
 from nebel.store.entries import EXPLANATION_SCALE
 from nebel.store.scores import Event, Scored, Scores
-from nebel.tune import P
 
-KNOWN_BELIEFS = 20_000  # the commonest, from which affix patterns and synonyms are learnt
+KNOWN_BELIEFS = 10_000  # the commonest, from which affix patterns and synonyms are learnt
 _JUDGED_TERMS = 2000  # at most this many are fetched to teach the promoter
 _DEMOTION_MARGIN = 0.05  # keeps an entry near the threshold from coming and going
 _WORTH_KEEPING = 0.05
@@ -58,16 +57,25 @@ class Promotion:
     ) -> None:
         self._database, self._scores, self._threshold = database, Scores(database), settings.threshold
         self._seed_words = [(source, target) for source, target, _ in seed if " " not in source + target]
-        self._seed_ids = np.sort(pair_id(known.source_id, known.target_id))
+        self._seed_ids, first = np.unique(pair_id(known.source_id, known.target_id), return_index=True)
+        self._seed_counts = known.weight[first]
         source, target = (
             load_thesaurus(settings.thesauri[code], code) if code in settings.thesauri else None
             for code in languages
+        )
+        options = settings.model_dump_json(include={"threshold", "thesauri", "neural"})
+        self._setup = b"%d " % digest(
+            options.encode() + self._seed_ids.tobytes() + self._seed_counts.tobytes()
         )
         encode = None
         if settings.neural.enabled:
             model = settings.neural.model
             encode = partial(self._vectors, model, cache(partial(load_encoder, model)))
         self._knowledge = Knowledge(languages, (), (source, target), encode)
+
+    def grounds(self) -> int:
+        """A digest of all, besides the counts, that scores depend on."""
+        return digest(self._setup + str(self._database.fact("verdicts_given", 0)).encode())
 
     def rescore(self, sources: Ints, *, retrain: bool) -> Changes:
         """Score every contender of these source terms, and store the outcome in one transaction."""
@@ -109,8 +117,8 @@ class Promotion:
     ) -> tuple[list[str], Floats, Floats]:
         """The names of the terms of the log-odds, the terms, and the confidences."""
         values, stratum = compute(table, from_beliefs=False), strata(table)
-        in_seed = find(self._seed_ids, table.id) >= 0
-        fixed = rule_terms(table) | {"seed": np.float32(P("seedlo", 1.5)) * in_seed}
+        seed_counts = values_at(self._seed_counts, find(self._seed_ids, table.id))
+        in_seed, fixed = seed_counts > 0, rule_terms(table, seed_counts)
         accepted, rejected = (np.isin(table.id, pair_id(*verdicts[:2, verdicts[2] == n])) for n in (1, 0))
 
         # A first look, which no belief has a part in, finds the pairs that the text alone makes firm.

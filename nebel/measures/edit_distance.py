@@ -6,7 +6,8 @@ import numpy as np
 from rapidfuzz import distance
 from rapidfuzz.process import cpdist
 
-from nebel.arrays import Floats, worker_count
+from nebel.arrays import Floats
+from nebel.cores import worker_count
 from nebel.measures.registry import measure
 from nebel.measures.table import CandidateTable
 

@@ -62,22 +62,6 @@ def headwords(table: CandidateTable) -> Floats | None:
     return source * 3 + target
 
 
-class _Graph:
-    """Candidates and beliefs, with the terms of each side numbered alike."""
-
-    def __init__(self, table: CandidateTable) -> None:
-        self.terms: list[list[str]] = []
-        self.candidates: list[Ints] = []
-        self.beliefs: list[Ints] = []
-        for side, column in enumerate(table.columns):
-            index, terms = number([*column.distinct, *(pair[side] for pair in table.knowledge.beliefs)])
-            self.terms.append(terms)
-            self.candidates.append(column.index)
-            self.beliefs.append(index[len(column.distinct) :])
-        self.matrix = _tally(self.beliefs, self.terms)
-        self.believed = _read(self.matrix, self.candidates)
-
-
 def _tally(pairs: list[Ints], names: list[list[str]]) -> sparse.csr_array:
     return sparse.csr_array((np.ones(len(pairs[0]), np.float32), tuple(pairs)), shape=tuple(map(len, names)))
 
@@ -87,15 +71,22 @@ def _read(matrix: sparse.csr_array, pairs: list[Ints]) -> Floats:
     return matrix[tuple(pairs)]
 
 
+def _tally_by(
+    table: CandidateTable, part_of: Callable[[str], str]
+) -> tuple[sparse.csr_array, list[Ints], Floats]:
+    """Count beliefs by a part of each term. Also gives each candidate's cell, and the other beliefs in it."""
+    graph = table.belief_graph
+    parts, names = zip(*(number(list(map(part_of, terms))) for terms in graph.terms), strict=True)
+    tally = _tally([part[terms] for part, terms in zip(parts, graph.beliefs, strict=True)], list(names))
+    cells = [part[column.index] for part, column in zip(parts, table.columns, strict=True)]
+    return tally, cells, _read(tally, cells) - graph.believed
+
+
 def _affix_pattern(table: CandidateTable, affix_of: Callable[[str], str]) -> Floats:
     """How much more often than chance other beliefs join these two affixes."""
-    graph = _Graph(table)
-    affixes, names = zip(*(number(list(map(affix_of, terms))) for terms in graph.terms), strict=True)
-    believed = [affix[terms] for affix, terms in zip(affixes, graph.beliefs, strict=True)]
-    asked = [affix[terms] for affix, terms in zip(affixes, graph.candidates, strict=True)]
-    tally = _tally(believed, list(names))
-    expected = tally.sum(axis=1)[asked[0]] * tally.sum(axis=0)[asked[1]] / max(len(believed[0]), 1)
-    return np.log((_read(tally, asked) - graph.believed + 1) / (expected + 1))
+    tally, (source, target), others = _tally_by(table, affix_of)
+    expected = tally.sum(axis=1)[source] * tally.sum(axis=0)[target] / max(tally.sum(), 1)
+    return np.log((others + 1) / (expected + 1))
 
 
 @measure(uses_beliefs=True)
@@ -111,9 +102,9 @@ def prefix_pattern(table: CandidateTable) -> Floats:
 @measure(uses_beliefs=True, categorical=True)
 def synonym_of_belief(table: CandidateTable) -> Ints:
     """Paths through three other beliefs: the source's translation has another source, which has this target."""
-    graph = _Graph(table)
-    matrix, (source, target) = graph.matrix, graph.candidates
-    paths = _read(matrix @ matrix.T @ matrix, graph.candidates)
+    graph, (source, target) = table.belief_graph, (column.index for column in table.columns)
+    matrix = _tally(graph.beliefs, graph.terms)
+    paths = _read(matrix @ matrix.T @ matrix, [source, target])
     through_itself = graph.believed * (matrix.sum(axis=1)[source] + matrix.sum(axis=0)[target] - 1)
     return np.minimum(paths - through_itself, 2)
 
@@ -121,15 +112,7 @@ def synonym_of_belief(table: CandidateTable) -> Ints:
 @measure(uses_beliefs=True, categorical=True)
 def kin_of_belief(table: CandidateTable) -> Bools:
     """Another belief joins words of the same two roots: "friendly" and "amigável" beside "friend" and "amigo"."""
-    graph = _Graph(table)
-    roots, names = zip(
-        *(number([term[:_SHORTEST_ROOT] for term in terms]) for terms in graph.terms), strict=True
-    )
-    tally = _tally([root[terms] for root, terms in zip(roots, graph.beliefs, strict=True)], list(names))
-    return (
-        _read(tally, [root[terms] for root, terms in zip(roots, graph.candidates, strict=True)])
-        > graph.believed
-    )
+    return _tally_by(table, lambda term: term[:_SHORTEST_ROOT])[2] > 0
 
 
 def _related(table: CandidateTable, relatives: Callable[[int, str], set[str]]) -> Bools:

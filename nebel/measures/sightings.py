@@ -165,7 +165,11 @@ def _pair_phrases(
                     continue
                 arriving, excused, best, second = 0, 0, -1, -1
                 for link in inside[:held]:
-                    if lone_word and not target_content[link_target[link]]:
+                    if (
+                        lone_word
+                        and not target_content[link_target[link]]
+                        and link_target[link] not in (start, target_last[other])
+                    ):
                         excused += 1
                         continue
                     if (
@@ -191,7 +195,12 @@ def _pair_phrases(
                         words += 1
                         linked += firm[1, start + place - right] > 0
                         imbalance -= target_content[start + place]
-                        if target_content[start + place] or not lone_word:
+                        # The "de" of "fim de semana" attracts links from whatever stands before "weekend".
+                        if (
+                            target_content[start + place]
+                            or not lone_word
+                            or start + place in (start, target_last[other])
+                        ):
                             arriving -= firm[1, start + place - right]
                 if arriving or (linked < words and _BLOCK in (source_kind[one], target_kind[other])):
                     continue

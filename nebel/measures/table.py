@@ -9,7 +9,7 @@ import numpy as np
 
 from nebel.arrays import Bools, Floats, Ints
 from nebel.documents import LanguagePair
-from nebel.evidence import UNIT, Count, Records, Shape
+from nebel.evidence import UNIT, Count, Records, Shape, find
 from nebel.measures.thesaurus import Thesaurus
 from nebel.text.folding import fold
 from nebel.text.tokens import number
@@ -31,6 +31,14 @@ class Knowledge:
     beliefs: Sequence[tuple[str, str]] = ()  # pairs of words, the seed's included
     thesauri: tuple[Thesaurus | None, Thesaurus | None] = (None, None)
     encode: Callable[[list[str]], Floats] | None = None  # terms to unit vectors
+
+
+class BeliefGraph(NamedTuple):
+    """By side: the candidates' terms and then the beliefs' other ones, and each belief's term among those."""
+
+    terms: list[list[str]]
+    beliefs: list[Ints]
+    believed: Bools  # per candidate
 
 
 @dataclass
@@ -78,6 +86,18 @@ class CandidateTable:
     @cached_property
     def columns(self) -> tuple[Column, Column]:
         return Column(*number(self.source)), Column(*number(self.target))
+
+    @cached_property
+    def belief_graph(self) -> BeliefGraph:
+        terms, beliefs = [], []
+        for side, column in enumerate(self.columns):
+            index, distinct = number([*column.distinct, *(pair[side] for pair in self.knowledge.beliefs)])
+            terms.append(distinct)
+            beliefs.append(index[len(column.distinct) :])
+        keys = [
+            left.astype(np.int64) << 32 | right for left, right in (beliefs, [c.index for c in self.columns])
+        ]
+        return BeliefGraph(terms, beliefs, find(np.sort(keys[0]), keys[1]) >= 0)
 
     @cached_property
     def folded(self) -> list[Records]:

@@ -14,8 +14,10 @@ from scipy.special import expit
 
 from nebel.arrays import Bools, Floats, Ints
 from nebel.measures.registry import all_measures
-from nebel.tune import P
 
+_SMOOTHING = 10.0  # lessons added to each bin
+_WEIGHT_FREEDOM = 0.1  # the inverse of the weights' L2 penalty
+_BINS = 8
 MAX_CODES = 40  # of a categorical measure
 
 Values = Mapping[str, Floats]
@@ -117,11 +119,11 @@ def _train_stratum(lessons: Lessons, categorical: Collection[str]) -> tuple[floa
     for (name, centres), counts in zip(points.items(), bayes.category_count_, strict=True):
         wrong, right = counts[:, : len(centres)]
         # Each bin is smoothed towards the base rate, so that an empty one says nothing.
-        rate, smoothing = (right.sum() + 1e-3) / (right.sum() + wrong.sum() + 2e-3), P("nbsm", 10.0)
+        rate, smoothing = (right.sum() + 1e-3) / (right.sum() + wrong.sum() + 2e-3), _SMOOTHING
         log_odds = np.log((right / rate + smoothing) / (wrong / (1 - rate) + smoothing))
         curves[name] = Curve(centres.tolist(), log_odds.tolist())
     votes = np.stack([curve.at(lessons.values[name]) for name, curve in curves.items()], axis=1)
-    regression = LogisticRegression(C=P("C", 0.05), solver="newton-cholesky").fit(
+    regression = LogisticRegression(C=_WEIGHT_FREEDOM, solver="newton-cholesky").fit(
         votes, lessons.right, lessons.weight
     )
     weighted = {
@@ -138,7 +140,7 @@ def _points(column: Floats, is_categorical: bool) -> Floats:
         return measured
     if is_categorical:
         return np.arange(MAX_CODES, dtype=np.float64)
-    bins = int(P("bins", 8))
+    bins = _BINS
     return np.unique(np.quantile(measured, [0.01, *(np.arange(bins) + 0.5) / bins, 0.99], method="nearest"))
 
 

@@ -10,12 +10,14 @@ from nebel.arrays import Bools, Floats, Ints
 from nebel.evidence import Count
 from nebel.measures.table import CandidateTable
 from nebel.promote.bayes import Lessons, Promoter, Values, train
-from nebel.tune import P
 
 PRIMER = Path(__file__).with_name("primer.npz")
 
 FIRM = 0.9  # the confidence from which a belief teaches
-VERDICT_WEIGHT = 2.0
+# A lesson of the primer weighs 1. Inferred lessons are easy ones, and too many of them would skew calibration.
+_VERDICT_WEIGHT = 2.0
+_SEED_WEIGHT = 0.1
+_BELIEF_WEIGHT = 0.02
 _SAMPLE = 3000  # of the seed's and beliefs' lessons
 _HELD_BACK = 8  # one source term in this many
 _LEAST_HELD_BACK = 50
@@ -68,7 +70,7 @@ def workspace_lessons(table: CandidateTable, values: Values, standing: Standing)
     from_seed = standing.in_seed | rivals_of(standing.in_seed & trusted)
     weight: Floats = np.select(
         [judged, from_seed, trusted | rivals_of(trusted)],
-        [P("vw", VERDICT_WEIGHT), P("sw", 0.1), P("bw", 0.03)],
+        [_VERDICT_WEIGHT, _SEED_WEIGHT, _BELIEF_WEIGHT],
     ).astype(np.float32)
     # Ids are hashes, so the lowest are a random sample that stays the same from cycle to cycle.
     inferred = np.flatnonzero((weight > 0) & ~judged & ~table.is_name)

@@ -7,9 +7,12 @@ from nebel.evidence import Count, Shape
 from nebel.measures.statistical import share_of_its_words, word_for_word
 from nebel.measures.table import CandidateTable
 from nebel.text.tags import Tag
-from nebel.tune import P
 
-_FREE_COMBINATION, _SINGLE_WORK = -4.0, -1.5
+_PER_EXPLAINED_SHARE = 6.0
+_HARMLESS_SHARE = 0.35
+_SEED_TERM = (1, 3), (1.5, 2.5)  # by count
+_RECURRENCE_TERM = (1, 2, 3, 5), (-1.5, 0, 0.4, 0.8)  # by works
+_FREE_COMBINATION = -4.0
 
 
 def explained_away(table: CandidateTable) -> Floats:
@@ -21,7 +24,7 @@ def explained_away(table: CandidateTable) -> Floats:
     in_phrase = table.whole_weight / (table.weight + 0.5) * np.where(certain, 1, np.clip(elsewhere, 0, 1))
     as_piece = table.mean(Count.PIECE) * table.weight / (table.weight + 0.5)
     explained = np.maximum(in_phrase, as_piece) * ~table.is_phrase
-    return -P("ea", 6.0) * np.maximum(explained - P("ea0", 0.35), 0)
+    return -_PER_EXPLAINED_SHARE * np.maximum(explained - _HARMLESS_SHARE, 0)
 
 
 def free_combination(table: CandidateTable) -> Floats:
@@ -33,13 +36,19 @@ def free_combination(table: CandidateTable) -> Floats:
     return _FREE_COMBINATION * (literal & ~is_unit)
 
 
-def single_work(table: CandidateTable) -> Floats:
-    """Against a phrase that only one work repeats: a running joke, or one translator's free rendering."""
-    return _SINGLE_WORK * (table.is_phrase & (table.counts[:, Count.WORKS] == 1))
+def phrase_recurrence(table: CandidateTable) -> Floats:
+    """A phrase that only one work repeats is a running joke, or one translator's free rendering.
+
+    The primer cannot teach this, since in bitext every sentence pair is a work of its own.
+    """
+    return table.is_phrase * np.interp(table.counts[:, Count.WORKS], *_RECURRENCE_TERM)
 
 
-def rule_terms(table: CandidateTable) -> dict[str, Floats]:
-    return {
-        rule.__name__: rule(table).astype(np.float32)
-        for rule in (explained_away, free_combination, single_work)
-    }
+def rule_terms(table: CandidateTable, seed_counts: Floats) -> dict[str, Floats]:
+    """`seed_counts` is 0 for a candidate that the seed lacks.
+
+    The seed's term is fixed too: as a measure, it would predict the seed's own lessons perfectly.
+    """
+    terms = {rule.__name__: rule(table) for rule in (explained_away, free_combination, phrase_recurrence)}
+    terms["seed"] = (seed_counts > 0) * np.interp(seed_counts, *_SEED_TERM)
+    return {name: term.astype(np.float32) for name, term in terms.items()}

@@ -7,34 +7,45 @@ from rapidfuzz.process import cpdist
 from nebel.align.words import hmm
 from nebel.align.words.corpus import COUNT_SCALE, Links, Prior, Side
 from nebel.align.words.ibm1 import Lattice, plausible_cells
-from nebel.arrays import Floats, Ints, in_threads, shares_of_work, worker_count
-from nebel.tune import P
+from nebel.arrays import Floats, Ints, in_threads, shares_of_work
+from nebel.cores import worker_count
+
+_ITERATIONS = 3
+_PAIR_SMOOTHING = 0.0001
+_UNIT_SMOOTHING = 2.0
+_NULL_WEIGHT = 0.03
+_LEFT_OUT = 0.98  # the share of a link's own count that it may not use
+_JUMP_CLASSES = 60
+_JUMP_SMOOTHING = 50.0
+_JUMP_TEMPER = 0.8  # an exponent: jumps counted between likely links are too sharp
+_COGNATE_COUNT = 3.0  # for units that are spelt the same
+_LEAST_LIKENESS = 0.5
 
 
 def link_words(source: Side, target: Side, prior: Prior, least: float) -> Links:
     """The links whose posterior, averaged over both directions, is at least `least`."""
     lattice = plausible_cells(source, target, prior)
-    fixed = lattice.prior + _cognate_counts(source, target, lattice) + np.float32(P("alpha", 0.0001))
+    fixed = lattice.prior + _cognate_counts(source, target, lattice) + np.float32(_PAIR_SMOOTHING)
     sides = (source, target)
     entry_units = (lattice.entry_source, lattice.entry_target)
     frequencies = [np.bincount(side.unit, minlength=len(side.spellings)) for side in sides]
     classes = [_jump_classes(frequency) for frequency in frequencies]
-    jump_counts = np.zeros((2, int(P("classes", 60)) + 1, hmm.JUMPS), np.int64)
+    jump_counts = np.zeros((2, _JUMP_CLASSES + 1, hmm.JUMPS), np.int64)
     agreed, averaged = np.zeros((2, len(lattice.entry)), np.float32)
     count = lattice.count
-    for iteration in range(int(P("it2", 3))):
+    for iteration in range(_ITERATIONS):
         weight = count + fixed
         models = [
             _unit_model(np.bincount(units, count, len(frequency)), frequency, totals, iteration)
             for units, frequency, totals in zip(entry_units, frequencies, prior[3:], strict=True)
         ]
-        jumps = hmm.jump_weights(jump_counts, P("jsm", 50.0)) ** np.float32(P("jpow", 0.8))
+        jumps = hmm.jump_weights(jump_counts, _JUMP_SMOOTHING) ** np.float32(_JUMP_TEMPER)
 
         def expect(share: tuple[int, int]) -> tuple[Ints, Ints]:
             links, jumped = np.zeros(len(weight), np.int64), np.zeros_like(jump_counts)
             hmm.expect(
                 *share, *lattice[:4], *source[:2], *target[:2], weight, *models, *classes, jumps,
-                P("own", 0.98), agreed, averaged, links, jumped,
+                _LEFT_OUT, agreed, averaged, links, jumped,
             )  # fmt: skip
             return links, jumped
 
@@ -55,16 +66,14 @@ def link_words(source: Side, target: Side, prior: Prior, least: float) -> Links:
 def _unit_model(linked: Floats, frequency: Ints, known: Floats, iteration: int) -> Floats:
     """Per unit: the divisor of its link counts, and its weight when linked to nothing."""
     unlinked = np.maximum(frequency - linked, 0)
-    unlinked = (unlinked + P("nsm", 0.5)) / (frequency + 2 * P("nsm", 0.5)) * (frequency + known)
-    null = P("null2", 0.03) * unlinked / max(unlinked.sum(), 1) + 1e-9
-    return np.stack([linked + known + P("sm2", 2.0) + P("unl", 0.0) * unlinked, null], axis=1).astype(
-        np.float32
-    )
+    unlinked = (unlinked + 0.5) / (frequency + 1) * (frequency + known)
+    null = _NULL_WEIGHT * unlinked / max(unlinked.sum(), 1) + 1e-9
+    return np.stack([linked + known + _UNIT_SMOOTHING, null], axis=1).astype(np.float32)
 
 
 def _jump_classes(frequency: Ints) -> Ints:
     """The most frequent units have jump weights of their own, and all others share class 0."""
-    commonest = np.argsort(-frequency, kind="stable")[: int(P("classes", 60))]
+    commonest = np.argsort(-frequency, kind="stable")[:_JUMP_CLASSES]
     classes = np.zeros(len(frequency), np.int32)
     classes[commonest] = np.arange(1, len(commonest) + 1)
     return classes
@@ -79,7 +88,5 @@ def _cognate_counts(source: Side, target: Side, lattice: Lattice) -> Floats:
         dtype=np.float32,
         workers=worker_count(),
     )
-    floor = P("cogmin", 0.5)
-    return (P("cog", 3.0) * (np.maximum(similarity - floor, 0) / (1 - floor)) ** P("cogpow", 2.0)).astype(
-        np.float32
-    )
+    floor = _LEAST_LIKENESS
+    return (_COGNATE_COUNT * (np.maximum(similarity - floor, 0) / (1 - floor)) ** 2).astype(np.float32)

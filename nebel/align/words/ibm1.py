@@ -9,8 +9,12 @@ import numpy as np
 
 from nebel.align.words.corpus import COUNT_SCALE, MAX_TOKENS, Prior, Side
 from nebel.arrays import Floats, Ints, in_threads, kernel, offsets_of, run_of_each, shares_of_work
-from nebel.tune import P
 
+_NULL_WEIGHT = 0.02
+_ITERATIONS = 2  # after a count of co-occurrences; more made the HMM no better
+_SMOOTHING = 0.01
+_PLAUSIBLE = 0.02  # the posterior, in either direction, from which a cell is kept
+_TENSION = 4.0  # how strongly links are drawn to the diagonal
 MAX_CELLS_PER_TOKEN = 6
 
 
@@ -46,20 +50,19 @@ def plausible_cells(source: Side, target: Side, prior: Prior) -> Lattice:
     )
     frequency = [np.bincount(side.unit, minlength=len(side.spellings)) for side in (source, target)]
     null = [
-        (P("null1", 0.02) * (seen + totals) / max((seen + totals).sum(), 1)).astype(np.float32)
+        (_NULL_WEIGHT * (seen + totals) / max((seen + totals).sum(), 1)).astype(np.float32)
         for seen, totals in zip(frequency, (prior.source_totals, prior.target_totals), strict=True)
     ]
     shares = shares_of_work(cell_offsets)
-    iterations = int(P("it1", 2))
+    iterations = _ITERATIONS
     for iteration in range(iterations):
         scales = [
-            totals.astype(np.float64) + P("sm1", 0.01)
-            for totals in (prior.source_totals, prior.target_totals)
+            totals.astype(np.float64) + _SMOOTHING for totals in (prior.source_totals, prior.target_totals)
         ]
         _add_margins(entry_source, entry_target, count, *scales)
         weight = count + known
         inverse = [(1 / scale).astype(np.float32) for scale in scales]
-        keep = P("keep", 0.02) if iteration == iterations - 1 else 0.0
+        keep = _PLAUSIBLE if iteration == iterations - 1 else 0.0
 
         def expect(share: tuple[int, int]) -> tuple[Ints, Ints, Ints, Ints]:
             first, last = share
@@ -70,7 +73,7 @@ def plausible_cells(source: Side, target: Side, prior: Prior) -> Lattice:
             places, entries = np.empty((room, 2), np.uint8), np.empty(room, np.int32)
             _expect(
                 first, last, source.offsets, source.unit, target.offsets, target.unit, cell_offsets, cells,
-                row_offsets, weight, *inverse, *null, P("tension", 4.0), keep, counts, sizes, places, entries,
+                row_offsets, weight, *inverse, *null, _TENSION, keep, counts, sizes, places, entries,
             )  # fmt: skip
             return counts, sizes, places[: sizes.sum()], entries[: sizes.sum()]
 

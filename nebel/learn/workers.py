@@ -1,0 +1,116 @@
+"""Where the stages run: in this process, in helper processes beside it, or on a Dask cluster.
+
+Stages are functions from data to data, so the place changes nothing but the time taken.
+"""
+
+import signal
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Executor, Future
+from contextlib import contextmanager
+from importlib import import_module
+from typing import TypeVar
+
+from nebel.cores import worker_count
+from nebel.errors import NebelError
+
+_WORTH_HELPERS = 2_000_000  # bytes of input; a helper takes about a second to start
+_MOST_HELPERS = 3  # each takes 300 MB, and more would only wait for the one writer
+_AHEAD = 48  # tasks under way
+_IDLE_SECONDS = 20  # a helper whose parent was killed leaves after this long
+
+_Key = TypeVar("_Key")
+_Result = TypeVar("_Result")
+
+
+class Workers:
+    def __init__(self, executor: Executor | None = None, *, remote: bool = False) -> None:
+        self._executor, self._remote = executor, remote
+
+    @property
+    def are_elsewhere(self) -> bool:
+        return self._executor is not None
+
+    def _start(self, task: Callable[[], _Result]) -> Callable[[], _Result]:
+        if self._executor is None:
+            return task
+        future: Future[_Result] = self._executor.submit(task)
+        return future.result
+
+    def stream(
+        self, tasks: Iterable[tuple[_Key, Callable[[], _Result] | None]]
+    ) -> Iterator[tuple[_Key, _Result | None]]:
+        """Each key with its task's result, in order, with a bounded number under way."""
+        waiting: deque[tuple[_Key, Callable[[], _Result | None]]] = deque()
+        for key, task in tasks:
+            waiting.append((key, self._start(task) if task else lambda: None))
+            if len(waiting) > _AHEAD * self.are_elsewhere:
+                first, result = waiting.popleft()
+                yield first, result()
+        for key, result in waiting:
+            yield key, result()
+
+    def together(self, *tasks: Callable[[], _Result]) -> list[_Result]:
+        """Run a few large tasks side by side. Unless there is a cluster, this process takes the last."""
+        started = [self._start(task) for task in tasks[:-1]]
+        last = self._start(tasks[-1])() if self._remote else tasks[-1]()
+        return [*(result() for result in started), last]
+
+
+@contextmanager
+def start_workers(scheduler: str | None, input_bytes: int) -> Iterator[Workers]:
+    if scheduler:
+        with _cluster(scheduler) as executor:
+            yield Workers(executor, remote=True)
+    elif input_bytes >= _WORTH_HELPERS and worker_count() > 1:
+        with _helpers() as executor:
+            yield Workers(executor)
+    else:
+        yield Workers()
+
+
+@contextmanager
+def _helpers() -> Iterator[Executor]:
+    """loky, unlike multiprocessing, neither forks a threaded process nor runs the caller's script again."""
+    from loky import ProcessPoolExecutor
+
+    size = min(worker_count() - 1, _MOST_HELPERS)
+    executor = ProcessPoolExecutor(size, timeout=_IDLE_SECONDS, initializer=_prepare_helper)
+    executor.submit(int)  # starts them while this process is still importing
+    try:
+        yield executor
+    except BrokenExecutor as error:
+        raise NebelError("A helper process died, probably for lack of memory. Run again to go on.") from error
+    finally:
+        executor.shutdown(kill_workers=True)
+
+
+def _prepare_helper() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    import_module("nebel.learn.stages")
+
+
+@contextmanager
+def _cluster(scheduler: str) -> Iterator[Executor]:
+    try:
+        from distributed import Client, KilledWorker
+    except ImportError as error:
+        raise NebelError(
+            "nebel.toml names a [cluster] scheduler, but the extra is missing. Run: pip install '.[cluster]'"
+        ) from error
+    remedy = "Start it and its workers, or remove [cluster] from nebel.toml."
+    try:
+        client = Client(scheduler, timeout=10, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise NebelError(f"The Dask scheduler at {scheduler} cannot be reached. {remedy}") from error
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=60)
+        except TimeoutError as error:
+            raise NebelError(f"The Dask scheduler at {scheduler} has no workers. {remedy}") from error
+        try:
+            yield client.get_executor(pure=False)
+        except KilledWorker as error:
+            raise NebelError(
+                f"Workers of {scheduler} keep dying. Give each at least 2 GB of memory."
+            ) from error
