@@ -12,6 +12,7 @@ import json
 import logging
 import os
 import random
+import sys
 import tempfile
 import threading
 import time
@@ -167,6 +168,7 @@ def run(folder: Path, cycles: int, rate: float = 0.2) -> dict[str, Any]:
                 progressed.set()
             if service.cycles % max(1, cycles // 10) == 0:
                 usage[service.cycles] = _usage()
+                print(f"Cycle {service.cycles}: {usage[service.cycles]}", file=sys.stderr)
             if len(learnt) >= good:
                 service.stop()
 
