@@ -21,8 +21,9 @@ if TYPE_CHECKING:
     from nebel.settings import Settings
 
 _TURNS = ("word", "word", "audit", "word", "phrase")
-_POOL = 60  # doubts on each side of the pivot, of which the commonest are asked first
-_PIVOT = 0.7
+_PIVOT = 0.7  # the promoter is unsure of such a score, and a small shift promotes it
+_BAND = 0.02  # among scores that lie this close, the commonest entry is asked first
+_POOL = 40  # doubts fetched on each side of the pivot, at least
 _EXAMPLES, _RIVALS, _EVENTS = 4, 5, 10
 _PATIENCE = 0.02  # seconds that an answer waits for the store before the journal has to do
 _DECISIONS: dict[bool | None, Decision] = {True: "accept", False: "reject", None: "undo"}
@@ -77,7 +78,9 @@ class Review:
 
     def _doubts(self, kind: Kind, limit: int) -> list[Entry]:
         pool = queue.doubts_near(self._database, kind, _PIVOT, max(_POOL, limit))
-        return sorted(pool, key=lambda entry: (-entry.works, entry.id))
+        return sorted(
+            pool, key=lambda entry: (abs(entry.confidence - _PIVOT) // _BAND, -entry.works, entry.id)
+        )
 
     def entry(self, source: str, target: str) -> Entry | None:
         return next(iter(lookup.entries_by_id(self._database, [_id_of(source, target)])), None)

@@ -58,7 +58,7 @@ def short_name(document: str) -> str:
 
 
 def measure_label(name: str) -> str:
-    return _MEASURES.get(name) or name.replace("_", " ").capitalize()
+    return _MEASURES.get(name.replace(" ", "_")) or name.replace("_", " ").capitalize()
 
 
 FILTERS: dict[str, Callable[..., Any]] = {
