@@ -19,7 +19,7 @@ _PAGES_PER_STEP = 16_384  # of a copy, between which Ctrl-C is heard
 _RESTORE = "If it is a Nebel store, it is damaged: restore a backup."
 _REMEDIES = {
     sqlite3.SQLITE_FULL: "Free some space on its disk. Nothing that was saved is lost.",
-    sqlite3.SQLITE_BUSY: "Another program has been writing to it for too long. Try again when it has finished.",
+    sqlite3.SQLITE_BUSY: "Another program is writing to it. Try again when it has finished.",
     sqlite3.SQLITE_CORRUPT: _RESTORE,
     sqlite3.SQLITE_NOTADB: _RESTORE,
 }
@@ -116,8 +116,13 @@ class Database:
         """One copy for each format, so that a service whose upgrade keeps failing cannot fill the disk."""
         copy = self.path.parent / BACKUPS / f"format-{version}.db"
         log.info("Upgrading the store to format %d, after copying it to %s", len(MIGRATIONS), copy)
-        copy.parent.mkdir(exist_ok=True)
-        copy_database(self.path, copy)
+        try:
+            copy.parent.mkdir(exist_ok=True)
+            copy_database(self.path, copy)
+        except (OSError, StoreError) as error:
+            raise StoreError(
+                f"{self.path} was not upgraded, since it must be copied first. {error}"
+            ) from error
 
     def _version(self) -> int:
         ((version, application, tables),) = self.rows(

@@ -85,6 +85,7 @@ class Inspection:
         """How many entries do not carry the verdict that was last given on them."""
         return self._database.value(
             "SELECT count(*) FROM (SELECT entry, event, max(id) FROM history"
-            " WHERE event != 'promoted' AND event != 'demoted' GROUP BY entry) LEFT JOIN entries ON id = entry"
+            " WHERE event != 'promoted' AND event != 'demoted' GROUP BY entry)"
+            " LEFT JOIN entries ON id = entry"
             " WHERE verdict IS NOT CASE event WHEN 'accepted' THEN 1 WHEN 'rejected' THEN 0 END"
         )
