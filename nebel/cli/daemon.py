@@ -2,7 +2,7 @@
 
 import logging
 import tempfile
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -84,9 +84,10 @@ def _is_demos(settings: Path) -> bool:
 def _run_daemon(workspace: "Workspace", *, once: bool) -> bool:
     """Whether it finished of its own accord."""
     from nebel.daemon import Daemon, stopping_on_signals
+    from nebel.web.server import serving
 
     daemon = Daemon(workspace, once=once)
-    with stopping_on_signals(daemon):
+    with stopping_on_signals(daemon), nullcontext() if once else serving(workspace):
         return daemon.run()
     return False
 
