@@ -76,10 +76,11 @@ def running(workspace: Workspace, command: str) -> Iterator[Callable[..., Any]]:
     """Start `nebel run` or `nebel review`, and give a function that asks its page."""
     arguments = [*NEBEL, command, "--state", str(workspace.folder)]
     with subprocess.Popen(arguments, stderr=subprocess.PIPE, text=True) as process:
+        log = process.stderr or sys.exit()
+        relay = threading.Thread(target=sys.stderr.writelines, args=[log])
         try:
-            log = process.stderr or sys.exit()
             port = next(found[1] for line in log if (found := re.search(r"127.0.0.1:(\d+)", line)))
-            threading.Thread(target=sys.stderr.writelines, args=[log], daemon=True).start()
+            relay.start()
             connection = HTTPConnection("127.0.0.1", int(port))
 
             def ask(path: str, body: Any = None) -> bytes:
@@ -95,6 +96,8 @@ def running(workspace: Workspace, command: str) -> Iterator[Callable[..., Any]]:
             yield ask
         finally:
             process.terminate()
+            if relay.is_alive():
+                relay.join()
 
 
 def milliseconds(work: Callable[[], object]) -> float:
@@ -151,7 +154,7 @@ def time_review(workspace: Workspace, batch: int, seconds: float) -> dict[str, A
             times["verdict"].append(milliseconds(partial(ask, "/api/verdicts", [verdict])))
             times["page"].append(milliseconds(partial(ask, "/review")))
     learnt = workspace.status().sentence_pairs - before
-    return {"pairs_learnt_meanwhile": learnt} | {name: spread(taken) for name, taken in times.items()}
+    return {"pairs_added_meanwhile": learnt} | {name: spread(taken) for name, taken in times.items()}
 
 
 def main() -> None:

@@ -6,6 +6,7 @@ import pytest
 
 from nebel.documents import Bitext, Document, Unreadable
 from nebel.identity import entry_id
+from nebel.store.journal import Journal
 from nebel.workspace import Workspace
 
 MARKUP = "<img src=x onerror=document.title=1>"
@@ -29,6 +30,12 @@ SCORES = {
     ("car", "carro"): 0.7, ("book", "livro"): 0.5, ("cat", "gato"): 0.6, ("train", "trem"): 0.01,
     ("Oliver", "Oliver"): 0.99,
 }  # fmt: skip
+
+
+def settled(workspace):
+    """The workspace, with every answer that the page took in its store."""
+    Journal(workspace.database).settle()
+    return workspace
 
 
 @pytest.fixture(scope="session")

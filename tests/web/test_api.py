@@ -5,6 +5,7 @@ import requests
 
 from nebel.web.server import TOKEN_FILE, access_token
 from nebel.workspace import Workspace
+from tests.review.conftest import settled
 
 ACCEPT = [{"source": "car", "target": "carro", "verdict": "accept"}]
 PAGES = ["/", "/?term=dog", "/review", "/dashboard", "/export", "/docs"]
@@ -40,7 +41,7 @@ def test_one_wrong_verdict_saves_none(site, workspace, wrong, status, told):
     response = requests.post(f"{site}/api/verdicts", json=[*ACCEPT, ACCEPT[0] | wrong])
     assert response.status_code == status
     assert told in response.json()["detail"]
-    assert workspace.status().verdicts == 0
+    assert settled(workspace).status().verdicts == 0
 
 
 def test_a_missing_entry_is_told_as_json_or_as_a_page(site):
@@ -65,7 +66,7 @@ def test_a_missing_entry_is_told_as_json_or_as_a_page(site):
 )
 def test_foreign_hosts_and_other_sites_cannot_write(site, workspace, headers, status):
     assert requests.post(f"{site}/api/verdicts", json=ACCEPT, headers=headers).status_code == status
-    assert workspace.status().verdicts == (status == 200)
+    assert settled(workspace).status().verdicts == (status == 200)
 
 
 def test_another_site_may_link_to_the_page_but_not_load_its_data(site):

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.review.conftest import MARKUP
+from tests.review.conftest import MARKUP, settled
 
 playwright = pytest.importorskip("playwright.sync_api")
 expect = playwright.expect
@@ -50,14 +50,14 @@ def test_the_queue_is_worked_through_by_keys_and_undone_after_a_reload(page, wor
         pairs.append(question(page))
         press(page, key, told)
     assert question(page) not in pairs
-    assert [workspace.review.entry(*pair).verdict for pair in pairs] == [True, False, True, None]
-    assert workspace.review.dashboard().precision.judged == 1
+    assert [settled(workspace).review.entry(*pair).verdict for pair in pairs] == [True, False, True, None]
+    assert settled(workspace).review.dashboard().precision.judged == 1
     page.reload()
     for pair in reversed(pairs):
         press(page, "u", f"Took back {pair[0]} = {pair[1]}")
         assert question(page) == pair
-    assert workspace.status().verdicts == 0
-    assert len(workspace.review.queue(100)) == 7
+    assert settled(workspace).status().verdicts == 0
+    assert len(settled(workspace).review.queue(100)) == 7
 
 
 def test_a_correction_is_typed_and_its_undoing_keeps_an_earlier_verdict(page, workspace):
@@ -68,9 +68,9 @@ def test_a_correction_is_typed_and_its_undoing_keeps_an_earlier_verdict(page, wo
     page.keyboard.press("c")
     page.keyboard.type("automóvel")  # holds the keys for accept and undo
     press(page, "Enter", "Corrected")
-    assert workspace.review.entry("car", "carro").verdict is False
+    assert settled(workspace).review.entry("car", "carro").verdict is False
     press(page, "u", "Took back")
-    assert [workspace.review.entry("car", target).verdict for target in ("carro", "automóvel")] == [
+    assert [settled(workspace).review.entry("car", target).verdict for target in ("carro", "automóvel")] == [
         None,
         True,
     ]
@@ -148,4 +148,4 @@ def test_the_page_works_behind_a_token(browser, serve, workspace):
     page.goto(f"{serve(workspace, 'sesame')}/review")
     press(page, "a", "Accepted")
     page.close()
-    assert workspace.status().verdicts == 1
+    assert settled(workspace).status().verdicts == 1
