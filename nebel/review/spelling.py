@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import islice, product
 from string import ascii_lowercase
 from typing import Literal, NamedTuple, get_args
@@ -39,10 +40,12 @@ class Speller:
         yield [*self._listed(self._seed, typed), *self._wordings(words, seen)]
         own = WordList(lookup.own_pairs(self._database, _OWN_PAIRS))
         yield self._listed(own, typed)
-        for read in (self._contracted, self._inflected):
-            yield self._wordings(words, [known + read(word) for word, known in zip(words, seen, strict=True)])
-        mended = [known or self._mended(word, own) for word, known in zip(words, seen, strict=True)]
-        yield self._wordings(words, mended)
+        if all(seen):  # their lemmas are known, so they have no entry: a lemmatiser would only take time
+            return
+        for read in (self._contracted, self._inflected, partial(self._mended, own=own)):
+            yield self._wordings(
+                words, [known or read(word) for word, known in zip(words, seen, strict=True)]
+            )
 
     def forms(self, side: int, word: str) -> set[str]:
         """Every way in which the lemmas of this word are written."""

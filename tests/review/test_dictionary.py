@@ -126,6 +126,7 @@ def test_a_seen_form_needs_no_heavy_import(workspace):
     script = (
         "import sys, nebel.cli.main, nebel.workspace;"
         "assert nebel.workspace.Workspace(sys.argv[1]).dictionary.lookup('dogs').headwords;"
+        "nebel.workspace.Workspace(sys.argv[1]).dictionary.lookup('the dog is here');"
         "print(*sys.modules)"
     )
     loaded = set(subprocess.check_output([sys.executable, "-c", script, workspace.folder], text=True).split())
