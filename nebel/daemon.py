@@ -6,7 +6,7 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from datetime import UTC
 from types import FrameType
 from typing import TYPE_CHECKING
@@ -22,6 +22,7 @@ from nebel.store.spool import Spool, Spooled
 from nebel.workspace import Workspace
 
 if TYPE_CHECKING:
+    from nebel.disambiguation.upkeep import SenseUpkeep
     from nebel.learn.learner import Learner
 
 CYCLE_PAIRS, CYCLE_DOCUMENTS = 20_000, 500
@@ -53,7 +54,7 @@ class Daemon:
 
     def run(self) -> bool:
         """Learn on this thread. False if it was stopped. Raises WorkspaceBusyError beside another learner."""
-        with self._workspace.learner() as learner, self._collecting():
+        with self._workspace.learner() as learner, self._collecting(), closing(self._senses()) as senses:
             while not self.is_stopping:
                 self._collector.news.clear()
                 self._collector.start_due()
@@ -63,12 +64,21 @@ class Daemon:
                     self._learn(learner, batch)
                 elif finished:
                     if not self._keep_up(learner):
-                        return True
+                        if not senses.tend():
+                            return True
+                        self._collector.news.wait(self._timing.tick)
                 elif not self._once and time.monotonic() >= self._next_upkeep:
-                    self._keep_up(learner)
+                    if not self._keep_up(learner):
+                        senses.tend()
                 else:
                     self._collector.news.wait(self._timing.tick)
         return False
+
+    def _senses(self) -> "SenseUpkeep":
+        from nebel.disambiguation.upkeep import SenseUpkeep
+
+        own = self._workspace
+        return SenseUpkeep(own.folder, own.database, own.languages, own.settings, once=self._once)
 
     @contextmanager
     def _collecting(self) -> Iterator[None]:

@@ -29,6 +29,11 @@ def _seed_in_workspace(seed: str, info: ValidationInfo) -> str:
     return seed if seed == BUILTIN_SEED else str(_in_workspace(Path(seed), info))
 
 
+def _model_in_workspace(model: str, info: ValidationInfo) -> str:
+    folder = _in_workspace(Path(model), info)
+    return str(folder) if folder.is_dir() else model
+
+
 WorkspacePath = Annotated[Path, Strict(False), AfterValidator(_in_workspace)]
 Seconds = Annotated[float, Field(ge=0)]
 
@@ -41,7 +46,16 @@ class Section(BaseModel):
 
 class Neural(Section):
     enabled: bool = False
-    model: str = "sentence-transformers/LaBSE"
+    model: Annotated[str, AfterValidator(_model_in_workspace)] = "sentence-transformers/LaBSE"
+
+
+class Senses(Section):
+    wordnet: WorkspacePath | None = None
+    pipelines: dict[str, Annotated[str, AfterValidator(_model_in_workspace)]] = {}
+    encoder: Annotated[str, AfterValidator(_model_in_workspace)] = (
+        "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+    )
+    retrain: bool = True
 
 
 class Review(Section):
@@ -72,6 +86,7 @@ class Settings(Section):
     models: WorkspacePath | None = None
     contact: str | None = Field(default=None, pattern=r"^[ -~]+$")
     neural: Neural = Field(default_factory=Neural)
+    senses: Senses = Field(default_factory=Senses)
     review: Review = Field(default_factory=Review)
     cluster: Cluster = Field(default_factory=Cluster)
     daemon: Timing = Field(default_factory=Timing)

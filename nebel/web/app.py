@@ -10,7 +10,7 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from nebel.errors import NebelError, UsageError
-from nebel.web import dashboard, export, lookup, monitoring, reference, review
+from nebel.web import dashboard, export, lookup, monitoring, reference, review, senses
 from nebel.web.guard import Guard
 from nebel.web.pages import Section, render
 from nebel.workspace import Workspace
@@ -18,6 +18,7 @@ from nebel.workspace import Workspace
 # In the order of the navigation bar. A section's template and stylesheet are its own.
 SECTIONS = [
     Section(lookup.router, "Look up", "/"),
+    Section(senses.router, "In context", "/translate"),
     Section(review.router, "Review", "/review"),
     Section(dashboard.router, "Dashboard", "/dashboard"),
     Section(export.router, "Export", "/export"),

@@ -1,0 +1,1 @@
+"""Word senses in a workspace: its examples, its models and their use."""
