@@ -17,6 +17,7 @@ from nebel.crawl.collector import Collector
 from nebel.crawl.growth import has_grown
 from nebel.crawl.runner import HOUR, back_off, describe, printable
 from nebel.crawl.yields import credit
+from nebel.export.refreshing import Refresher
 from nebel.reports import CycleReport
 from nebel.store.spool import Spool, Spooled
 from nebel.workspace import Workspace
@@ -42,6 +43,7 @@ class Daemon:
         self._collector = Collector(
             workspace.settings, workspace.folder, workspace.database, workspace.languages, once=once
         )
+        self._exports = Refresher(workspace)
         self._next_upkeep = 0.0
 
     @property
@@ -56,6 +58,7 @@ class Daemon:
         """Learn on this thread. False if it was stopped. Raises WorkspaceBusyError beside another learner."""
         with self._workspace.learner() as learner, self._collecting(), closing(self._senses()) as senses:
             while not self.is_stopping:
+                self._exports.refresh(self.cycles)
                 self._collector.news.clear()
                 self._collector.start_due()
                 # Asked before the spool is read, or a turn that ends in between would be missed.
@@ -65,7 +68,8 @@ class Daemon:
                 elif finished:
                     if not self._keep_up(learner):
                         if not senses.tend():
-                            return True
+                            self._exports.refresh(self.cycles, at_once=True)
+                        return True
                         self._collector.news.wait(self._timing.tick)
                 elif not self._once and time.monotonic() >= self._next_upkeep:
                     if not self._keep_up(learner):

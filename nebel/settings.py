@@ -5,12 +5,13 @@ import tomllib
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, TypeVar, get_args
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, Strict, ValidationError, ValidationInfo
 
 from nebel.documents import LanguagePair
 from nebel.errors import NebelError
+from nebel.selection import Selection
 
 FILE_NAME = "nebel.toml"
 TEMPLATE = Path(__file__).with_name(FILE_NAME)
@@ -78,6 +79,11 @@ class Timing(Section):
     once_seconds: float = Field(default=600, gt=0)
 
 
+class NamedExport(Selection, Section):
+    path: WorkspacePath
+    format: str | None = None
+
+
 class Settings(Section):
     languages: str | None = None
     seed: list[Annotated[str, AfterValidator(_seed_in_workspace)]] = [BUILTIN_SEED]
@@ -90,6 +96,7 @@ class Settings(Section):
     review: Review = Field(default_factory=Review)
     cluster: Cluster = Field(default_factory=Cluster)
     daemon: Timing = Field(default_factory=Timing)
+    exports: list[NamedExport] = []
     sources: list[dict[str, Any]] = [{"kind": "folder"}, {"kind": "tatoeba"}, {"kind": "commons"}]
 
 
@@ -145,8 +152,9 @@ def _explain(section: type[Section], problem: Mapping[str, Any]) -> str:
     *tables, key = problem["loc"]
     if (tables or section is not Settings) and key in Settings.model_fields:
         return f"Unknown setting `{name}`. Move `{key}` above the first line in square brackets."
-    for table in tables:
+    for table in (part for part in tables if isinstance(part, str)):
         inner = section.model_fields[table].annotation if table in section.model_fields else None
+        inner = next(iter(get_args(inner)), inner)  # the blocks of a list
         section = inner if isinstance(inner, type) and issubclass(inner, Section) else Section
     close = difflib.get_close_matches(key.lower(), section.model_fields, n=1)
     return f"Unknown setting `{name}`. " + (f"Did you mean `{close[0]}`?" if close else "Remove it.")
