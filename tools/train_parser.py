@@ -18,9 +18,8 @@ import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example, minibatch_by_words
-from spacy.training.converters import conllu_to_docs
-from spacy.util import fix_random_seed
-from thinc.api import NumpyOps, set_current_ops
+from spacy.training.converters.conllu_to_docs import conllu_to_docs
+from thinc.api import NumpyOps, fix_random_seed, set_current_ops
 
 from nebel.syntax.pipelines import sentence_doc
 from nebel.text.analysis import Analysis, analyse

@@ -9,8 +9,9 @@ import numpy as np
 from nebel.arrays import Bools
 from nebel.errors import UsageError
 from nebel.syntax.schemes import to_universal
-from nebel.text.analysis import Analysis
+from nebel.text.analysis import Analysis, Tags
 from nebel.text.grammar import base_language
+from nebel.text.tags import Tag
 from nebel.text.tokens import Int32s, number
 
 if TYPE_CHECKING:
@@ -21,7 +22,7 @@ SHIPPED_PARSERS = Path(__file__).parent / "models"
 
 @dataclass(frozen=True)
 class Parse:
-    """`head`, `label` and `morphology` have one element for each token of the analysis."""
+    """The arrays have one element for each token of the analysis."""
 
     head: Int32s
     """Index into the analysis's tokens, not the sentence's. A sentence's root is its own head."""
@@ -33,6 +34,8 @@ class Parse:
     """Index into `morphologies`."""
     morphologies: list[str]
     """Such as `Gender=Fem|Number=Plur`. Empty where the pipeline does not say."""
+    tag: Tags
+    """The pipeline's own tags, for a language in which Nebel has no tagger. `X` where it does not say."""
 
     def labelled(self, *labels: str) -> Bools:
         """Which tokens have exactly one of these labels."""
@@ -61,15 +64,18 @@ def parse(
     from nebel.syntax.pipelines import Annotation, annotate
 
     trees = annotate(analysis, str(source), Annotation.PARSER, _read_tree)
-    heads, labels, morphologies = ([value for tree in trees for value in tree[part]] for part in range(3))
+    heads, labels, morphologies, tags = (
+        [value for tree in trees for value in tree[part]] for part in range(4)
+    )
     offsets = analysis.tokens.offsets
     head = np.array(heads, np.int32) + np.repeat(offsets[:-1], np.diff(offsets))
-    return Parse(head, *number(labels), *number(morphologies))
+    return Parse(head, *number(labels), *number(morphologies), np.array(tags, np.uint8))
 
 
 def _read_tree(doc: "Doc") -> tuple[list[Any], ...]:
     heads, labels = to_universal([token.head.i for token in doc], [token.dep_ for token in doc])
-    return heads, labels, [str(token.morph) for token in doc]
+    tags = [Tag.__members__.get(token.pos_, Tag.X) for token in doc]
+    return heads, labels, [str(token.morph) for token in doc], tags
 
 
 def _own_parser(language: str, models: Path | None) -> Path | None:

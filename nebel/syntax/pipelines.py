@@ -2,8 +2,8 @@
 
 import threading
 from collections.abc import Callable, Iterator
-from functools import lru_cache
 from enum import Enum
+from functools import lru_cache
 from itertools import pairwise
 from typing import TypeVar
 
@@ -28,8 +28,14 @@ _Result = TypeVar("_Result")
 class Annotation(Enum):
     """What a component can assign, by spaCy's name for it."""
 
+    TAGGER = "token.tag"
     PARSER = "token.dep"
     ENTITY_RECOGNISER = "doc.ents"
+
+
+def provides(source: str, kind: Annotation) -> bool:
+    with _LOCK:
+        return bool(_makers(_load(source), kind))
 
 
 def annotate(
@@ -39,24 +45,31 @@ def annotate(
     results: list[_Result] = []
     with _LOCK:
         nlp = _load(source)
-        idle = _idle_components(nlp, source, wanted)
+        if not _makers(nlp, wanted):
+            part = wanted.name.lower().replace("_", " ")
+            raise UsageError(f"The spaCy pipeline {source!r} has no {part}. Name one that has.")
+        idle = _makers(
+            nlp, Annotation.ENTITY_RECOGNISER if wanted is Annotation.PARSER else Annotation.PARSER
+        )
+        # A pipeline's own tagger would not overwrite Nebel's tags with those that its rules expect.
+        tagged = not _makers(nlp, Annotation.TAGGER)
         for first, last in _batches(analysis):
             # Outside a memory zone, the vocabulary would keep every word that a daemon ever parses.
             with nlp.memory_zone():
-                docs = [sentence_doc(nlp.vocab, analysis, sentence) for sentence in range(first, last)]
+                docs = [sentence_doc(nlp.vocab, analysis, place, tagged) for place in range(first, last)]
                 results += map(read, nlp.pipe(docs, batch_size=len(docs), disable=idle))
     return results
 
 
-def sentence_doc(vocab: Vocab, analysis: Analysis, sentence: int) -> Doc:
-    """Tags and lemmas are inputs of the shipped models. Other pipelines ignore them."""
+def sentence_doc(vocab: Vocab, analysis: Analysis, sentence: int, tagged: bool = True) -> Doc:
+    """Tags and lemmas are inputs of the shipped models."""
     tokens = analysis.tokens
     own = slice(tokens.offsets[sentence], tokens.offsets[sentence + 1])
     words = [tokens.forms[form] for form in tokens.form[own].tolist()]
     return Doc(
         vocab,
         words=words,
-        tags=[_TAG_NAMES[tag] for tag in analysis.tag[own].tolist()],
+        tags=[_TAG_NAMES[tag] for tag in analysis.tag[own].tolist()] if tagged else None,
         lemmas=[analysis.lemmas[lemma] for lemma in analysis.lemma[own].tolist()],
         sent_starts=[position == 0 for position in range(len(words))],
     )
@@ -73,15 +86,8 @@ def _load(source: str) -> Language:
         ) from error
 
 
-def _idle_components(nlp: Language, source: str, wanted: Annotation) -> list[str]:
-    makers = {
-        kind: [name for name in nlp.pipe_names if kind.value in nlp.get_pipe_meta(name).assigns]
-        for kind in Annotation
-    }
-    if not makers.pop(wanted):
-        part = wanted.name.lower().replace("_", " ")
-        raise UsageError(f"The spaCy pipeline {source!r} has no {part}. Name one that has.")
-    return [name for names in makers.values() for name in names]
+def _makers(nlp: Language, kind: Annotation) -> list[str]:
+    return [name for name in nlp.pipe_names if kind.value in nlp.get_pipe_meta(name).assigns]
 
 
 def _batches(analysis: Analysis) -> Iterator[tuple[int, int]]:
