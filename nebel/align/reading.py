@@ -9,7 +9,7 @@ from nebel.align.agreement import judge_alignment, judge_bitext
 from nebel.align.glossary import Glossary
 from nebel.align.segments import Segments, join_texts, segment_lines, segment_paragraphs
 from nebel.align.sentences import align_segments
-from nebel.align.sides import segment_files
+from nebel.align.sides import MAX_SENTENCES, TOO_MANY_SENTENCES, segment_files
 from nebel.documents import (
     Bitext,
     Content,
@@ -27,7 +27,6 @@ from nebel.text.sentences import FULL_STOPS
 
 MAX_CHARACTERS = 1000
 MAX_WORDS = 150
-MAX_SENTENCES = 100_000  # on one side of a text to be aligned; the Bible has under half as many
 
 _LEAST_IN_STEP = 0.25
 _LANGUAGE_SAMPLE = 200  # lines
@@ -129,9 +128,7 @@ def _check_substance(texts: list[str], others: list[str], name: str) -> None:
             f"{name} holds no text besides markup, labels and adverts; get another copy"
         )
     if len(texts) > MAX_SENTENCES:
-        raise UnusableDocumentError(
-            f"{name} has more than the limit of {MAX_SENTENCES:,} sentences; split it"
-        )
+        raise UnusableDocumentError(f"{name} has {TOO_MANY_SENTENCES}")
     distinct = len(set(texts))
     if distinct < 10 and len(set(others)) > 10 * distinct + 10:
         raise UnusableDocumentError(f"{name} holds only a notice ({texts[0][:60]!r}); get another copy")

@@ -5,9 +5,15 @@ from nebel.documents import LanguagePair, TextFile
 from nebel.errors import UnusableDocumentError
 from nebel.formats.decoding import decode
 from nebel.formats.plain import read_plain_text
+from nebel.formats.streams import MAX_TEXT_BYTES, within
 from nebel.formats.subtitles import Subtitles, join_parts, read_subtitles
+from nebel.text.sentences import FULL_STOPS
 
-MAX_FILE_BYTES = 20_000_000
+MAX_SENTENCES = 100_000  # on one side of a text to be aligned; the Bible has under half as many
+MAX_LINES = 1_000_000
+TOO_MANY_SENTENCES = f"more than the limit of {MAX_SENTENCES:,} sentences; split it"
+
+_SENTENCE_ENDS = [f"{stop} " if stop.isascii() else stop for stop in FULL_STOPS]
 
 
 def segment_files(
@@ -31,13 +37,16 @@ def segment_files(
 
 def _read_file(file: TextFile, languages: LanguagePair) -> Subtitles | str:
     try:
-        if len(file.content) > MAX_FILE_BYTES:
-            raise UnusableDocumentError(f"larger than the limit of {MAX_FILE_BYTES // 10**6} MB; split it")
         # Parts that were pasted together keep their byte-order marks.
-        text = decode(file.content, languages).replace("\ufeff", "").rstrip("\0\x1a")
+        text = decode(within(file.content, MAX_TEXT_BYTES), languages).replace("\ufeff", "").rstrip("\0\x1a")
         if text.count("\0") + text.count("\ufffd") > len(text) / 50:
             raise UnusableDocumentError(f"not text in an encoding of {languages}; save it as UTF-8")
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+        # Rough counts, so that millions of tiny sentences are refused before they are built.
+        if text.count("\n") > MAX_LINES:
+            raise UnusableDocumentError(f"more than the limit of {MAX_LINES:,} lines; split it")
+        if sum(map(text.count, _SENTENCE_ENDS)) > 5 * MAX_SENTENCES:
+            raise UnusableDocumentError(TOO_MANY_SENTENCES)
         return read_subtitles(text) or text
     except UnusableDocumentError as error:
         raise UnusableDocumentError(f"{file.name}: {error}") from error

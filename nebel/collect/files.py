@@ -16,7 +16,7 @@ from nebel.errors import UnusableDocumentError
 from nebel.formats.archives import StoredFile
 from nebel.formats.bitext import Segment, looks_line_parallel, parallel_segments, portions
 from nebel.formats.gettext import read_catalogue
-from nebel.formats.streams import read_whole
+from nebel.formats.streams import MAX_TEXT_BYTES, read_whole
 from nebel.formats.tables import WORKBOOK_REMEDY, WORKBOOKS, table_segments
 from nebel.formats.tmx import read_tmx
 from nebel.formats.xliff import read_xliff
@@ -168,7 +168,8 @@ def _contents(version: Version) -> list[TextFile]:
     contents = []
     for file in version.files:
         with file.open() as stream:
-            contents.append(TextFile(file.path.name.encode(errors="replace").decode(), read_whole(stream)))
+            name = file.path.name.encode(errors="replace").decode()
+            contents.append(TextFile(name, read_whole(stream, MAX_TEXT_BYTES)))
     return contents
 
 

@@ -15,7 +15,7 @@ from nebel.errors import UnusableDocumentError
 
 MAX_MEMBERS = 100_000
 MAX_EXPANSION = 200  # text packs about 4 to 1, and wordy XML 30 to 1
-_HARMLESS_BYTES = 100_000_000  # up to here any expansion is allowed
+_HARMLESS_BYTES = 10_000_000  # up to here any expansion is allowed
 _ENCRYPTED = 0x1
 _TOO_DENSE = f"it expands to more than the limit of {MAX_EXPANSION} times its size; unpack it first"
 
@@ -100,15 +100,15 @@ def _without_gzip(file: StoredFile) -> StoredFile:
     @contextmanager
     def unpack() -> Iterator[IO[bytes]]:
         with file.opener() as packed, gzip.GzipFile(fileobj=packed) as unpacked:
-            yield io.BufferedReader(_Capped(unpacked, _allowance(file.size)))
+            yield io.BufferedReader(_Capped(unpacked, lambda: _allowance(min(packed.tell(), file.size))))
 
     return replace(file, path=file.path.with_suffix(""), opener=unpack)
 
 
 class _Capped(io.RawIOBase):
-    """Gzip does not state its full size in advance, so the limit is checked while reading."""
+    """Gzip does not state its full size in advance, so each part read is held against what it came from."""
 
-    def __init__(self, stream: gzip.GzipFile, limit: int) -> None:
+    def __init__(self, stream: gzip.GzipFile, limit: Callable[[], int]) -> None:
         self._stream = stream
         self._limit = limit
 
@@ -117,6 +117,6 @@ class _Capped(io.RawIOBase):
 
     def readinto(self, buffer: Any) -> int:
         count = self._stream.readinto(buffer)
-        if self._stream.tell() > self._limit:
+        if self._stream.tell() > self._limit():
             raise UnusableDocumentError(_TOO_DENSE)
         return count

@@ -4,12 +4,11 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import islice, zip_longest
-from pathlib import Path
 from typing import NamedTuple
 
 from nebel.documents import Bitext, LanguagePair
 from nebel.errors import UnusableDocumentError
-from nebel.formats.archives import StoredFile, stored_file
+from nebel.formats.archives import StoredFile
 from nebel.formats.streams import text_lines
 
 PORTION_PAIRS = 2000
@@ -102,18 +101,15 @@ def parallel_segments(
         yield Segment(left, right, variety)
 
 
-def read_parallel_lines(source: Path, target: Path, languages: LanguagePair) -> tuple[list[str], list[str]]:
-    """Every line of two line-parallel files, empty ones too, with single spaces as white space."""
-    segments = list(parallel_segments(stored_file(source), stored_file(target), languages))
-    return [single_spaced(s.source) for s in segments], [single_spaced(s.target) for s in segments]
-
-
 def looks_line_parallel(source: StoredFile, target: StoredFile, languages: LanguagePair) -> bool:
     """Whether two `.txt` files are a corpus of sentences, rather than a song, prose or subtitles."""
     rows = islice(
         zip_longest(_lines(source, languages), _lines(target, languages), fillvalue=""), PORTION_PAIRS
     )
-    sample = [(left.strip(), right.strip()) for left, right in rows]
+    try:
+        sample = [(left.strip(), right.strip()) for left, right in rows]
+    except UnusableDocumentError:  # a whole book on one line; any other fault shows again when it is read
+        return False
     filled = [(left, right) for left, right in sample if left or right]
     if not filled:
         return False

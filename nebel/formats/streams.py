@@ -7,15 +7,20 @@ from nebel.errors import UnusableDocumentError
 from nebel.formats.decoding import decode
 
 MAX_LINE_LENGTH = 1_000_000
-MAX_WHOLE_FILE_BYTES = 64_000_000
+MAX_TEXT_BYTES = 20_000_000  # of subtitles or prose
+MAX_WHOLE_FILE_BYTES = 64_000_000  # of any other file that cannot be streamed
 _BLOCK_BYTES = 1 << 21
 
 
-def read_whole(stream: IO[bytes]) -> bytes:
-    content = stream.read(MAX_WHOLE_FILE_BYTES + 1)
-    if len(content) > MAX_WHOLE_FILE_BYTES:
+def read_whole(stream: IO[bytes], limit: int | None = None) -> bytes:
+    limit = limit or MAX_WHOLE_FILE_BYTES
+    return within(stream.read(limit + 1), limit)
+
+
+def within(content: bytes, limit: int) -> bytes:
+    if len(content) > limit:
         raise UnusableDocumentError(
-            f"it is larger than the limit of {MAX_WHOLE_FILE_BYTES // 10**6} MB for its format; split it"
+            f"it is larger than the limit of {limit // 10**6} MB for its format; split it"
         )
     return content
 

@@ -1,6 +1,7 @@
 """Timed text: SRT, WebVTT, ASS/SSA, MicroDVD and LRC, told apart by content."""
 
 import re
+import warnings
 from collections.abc import Sequence
 from itertools import compress, pairwise
 from operator import itemgetter
@@ -107,6 +108,7 @@ _EVENT = re.compile(
     r"\s*Dialogue:[^,]*(?:, ?\d\d?:\d\d?:\d\d?[.:]\d{1,3} ?){2}(?:,[^,]*){2}(?:,[-\d ]*){3},.*,"
 )
 _TYPESETTING = re.compile(r"\\(?:move|i?clip|org|p[1-9]|[kK][fo]?\d)")
+_OVERRIDE = re.compile(r"\{[^}]*+\}|(\{.*)")  # after one brace that is never closed, none is
 _SIGN_STYLE = re.compile(r"(?i)sign|credit|title(?<!subtitle)|kara|romaji|kanji|typeset|\b(?:op|ed)\d*\b")
 
 
@@ -121,7 +123,8 @@ def _read_substation(text: str) -> Subtitles | None:
     sound = "\n".join(line for _, line in lines if _EVENT.match(line) and not _TYPESETTING.search(line))
     sound = sound.replace("Marked=", "")  # SSA's flag stands where ASS has a layer
     try:
-        events = pysubs2.SSAFile.from_string(f"[Events]\n{sound}", format_="ass").events
+        with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # of empty margins
+            events = pysubs2.SSAFile.from_string(f"[Events]\n{sound}", format_="ass").events
     except ValueError as error:
         raise UnusableDocumentError(f"damaged ASS subtitles ({error}); save the file again") from error
     sign_styles = set(filter(_SIGN_STYLE.search, {event.style for event in events}))
@@ -130,11 +133,16 @@ def _read_substation(text: str) -> Subtitles | None:
     if 10 * len(flowing) >= len(speech):  # otherwise the file positions its dialogue too
         speech = flowing
     cues = [
-        Cue(event.start / 1000, event.end / 1000, event.plaintext.strip())
+        Cue(event.start / 1000, event.end / 1000, _shown(event.text))
         for event in speech
         if event.end > event.start
     ]
     return Subtitles(cues, _skipped(damaged))
+
+
+def _shown(text: str) -> str:
+    """As pysubs2's `plaintext`, which takes quadratic time over open braces."""
+    return _OVERRIDE.sub(r"\1", text).replace(r"\h", " ").replace(r"\n", "\n").replace(r"\N", "\n").strip()
 
 
 _MICRODVD_LINE = re.compile(r"\n[ \t]*+\{(\d{1,7})\}\{(\d{0,7})\}(.*)")

@@ -10,6 +10,7 @@ from nebel.errors import UnusableDocumentError
 from nebel.formats.streams import text_blocks
 
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
+MAX_TAGS_BETWEEN_UNITS = 2_000_000  # they are held in memory until the next unit ends
 
 # These hold or stand for the original file's formatting. The first kind often stands between words.
 _SPACING_CODES = frozenset({"ph", "x", "ut", "cp"})
@@ -32,6 +33,7 @@ def units(stream: IO[bytes], names: Sequence[str], languages: LanguagePair) -> I
         remove_comments=True,
         remove_pis=True,
     )
+    tags = 0
     try:
         for number, block in enumerate(text_blocks(stream, languages)):
             if number == 0 and "<!ENTITY" in block:
@@ -39,14 +41,28 @@ def units(stream: IO[bytes], names: Sequence[str], languages: LanguagePair) -> I
                     "it declares XML entities, which are never expanded; export it again"
                 )
             parser.feed((block if number else block.lstrip()).encode())
+            tags += block.count("<")
             for _, unit in parser.read_events():
                 yield unit
-                unit.clear()
-                while unit.getprevious() is not None:
-                    del unit.getparent()[0]
+                _free(unit)
+                tags = 0
+            if tags > MAX_TAGS_BETWEEN_UNITS:
+                raise UnusableDocumentError(
+                    f"it has more than the limit of {MAX_TAGS_BETWEEN_UNITS:,} tags without a translation; "
+                    "check that its suffix fits its format"
+                )
         parser.close()
     except etree.XMLSyntaxError as error:
         raise UnusableDocumentError(f"its XML is malformed ({error.msg}); export it again") from error
+
+
+def _free(unit: Element) -> None:
+    """With all that came before it, since some tools wrap each unit in a group of its own."""
+    unit.clear()
+    while (parent := unit.getparent()) is not None:
+        while unit.getprevious() is not None:
+            del parent[0]
+        unit = parent
 
 
 def plain_text(element: Element | None) -> str:

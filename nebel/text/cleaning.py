@@ -2,10 +2,10 @@
 
 import html
 import re
-import unicodedata
 from collections import Counter
 from functools import cache
 
+from nebel.text.folding import normalise
 from nebel.text.resources import load_table
 
 NOTE = "♪"  # opens every sung line that `clean_cues` returns
@@ -14,9 +14,10 @@ _BREAK_TAG = re.compile(r"<br ?/?>", re.IGNORECASE)
 _TAG = re.compile(r"<(?:rt>[^<\f]{0,99}</rt|/?[a-zA-Z][^<>\n\f]{0,200}|\d[\d:.]{3,12})>")
 _OVERRIDE = re.compile(r"\{(?:\\|[a-zA-Z]:)[^{}\n\f]{0,400}\}")
 _ENTITY = re.compile(r"&#?\w{2,8};")
-# Joiners stay, since Persian and Indic spelling needs them.
+# Joiners stay, since Persian and Indic spelling needs them. A terminal's colour code goes with its escape.
 _INVISIBLE = re.compile(
-    "[\0-\b\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]"
+    "[\0-\b\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u206f\ufeff"
+    r"\ufff9-\ufffc\ufffe\uffff](?:(?<=\x1b)(?:\[[0-9;:?]{0,40}[A-Za-z]|\(B))?"
 )
 _NOT_A_WORD = re.compile(r"[\W_]+")
 
@@ -27,7 +28,7 @@ def clean_line(text: str) -> str:
         text = _strip_markup(text)
     if "  " in text or not text.isprintable():
         text = " ".join(_INVISIBLE.sub("", text).split())
-    return unicodedata.normalize("NFC", text.strip())
+    return normalise(text.strip())
 
 
 def is_untranslated(source: str, target: str) -> bool:
@@ -63,7 +64,7 @@ def clean_cues(cues: list[str]) -> list[list[str]]:
     """Each cue's speech, as a clean line for each speaker. Adverts and sounds have none."""
     text = "\n" + _NEXT_CUE.join([cue.replace("\f", " ") for cue in cues]).replace("\v", " ") + "\n"
     text = _INVISIBLE.sub("", _strip_markup(_VOICE_TAG.sub("- ", text)))
-    text = unicodedata.normalize("NFC", text).replace("''", '"')
+    text = normalise(text).replace("''", '"')
     adverts = _find_adverts(text)
     text = _STARRED.sub("\n\v", _BRACKETED.sub("", text.replace("【", "[").replace("】", "]")))
     text = _PARENTHESISED.sub(_drop_aside, text.replace("（", "(").replace("）", ")"))

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from nebel.collect.files import find_documents
 from nebel.documents import Bitext, LanguagePair, Unreadable
-from nebel.errors import UnusableDocumentError
 from nebel.formats import streams
-from nebel.formats.bitext import read_parallel_lines
+from nebel.formats.archives import stored_file
+from nebel.formats.bitext import parallel_segments
 from nebel.formats.messages import message_segment
 
 EN_PT = LanguagePair("en", "pt")
@@ -58,8 +58,6 @@ def test_only_line_feeds_end_a_record_and_empty_sides_keep_their_place(tmp_path)
 def test_unequal_line_counts_are_refused_before_any_portion(tmp_path):
     (document,) = read(tmp_path, {"x.en": "a\n" * 4001, "x.pt": "b\n" * 4000})
     assert "x.en has 4,001 lines and x.pt has 4,000" in document.content.reason
-    with pytest.raises(UnusableDocumentError, match="same number of lines"):
-        read_parallel_lines(tmp_path / "x.en", tmp_path / "x.pt", EN_PT)
 
 
 @seeded
@@ -68,9 +66,7 @@ def test_parallel_lines_keep_their_number_and_words(tmp_path_factory, rows):
     paths = [tmp_path_factory.mktemp("lines") / name for name in "ab"]
     for side, path in enumerate(paths):
         path.write_bytes("".join(f"{row[side]}\n" for row in rows).encode())
-    assert list(zip(*read_parallel_lines(*paths, EN_PT), strict=True)) == [
-        tuple(" ".join(text.split()) for text in row) for row in rows
-    ]
+    assert [segment[:2] for segment in parallel_segments(*map(stored_file, paths), EN_PT)] == rows
 
 
 @pytest.mark.parametrize("encoding", ENCODINGS)
