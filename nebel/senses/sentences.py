@@ -64,9 +64,8 @@ class Reader:
     @property
     def particles(self) -> set[str]:
         """The words that can end a phrasal verb."""
-        return {
-            word for tags, words in load_patterns(self.language).classes if Tag.ADP in tags for word in words
-        }
+        classes = load_patterns(self.language).classes
+        return {lemma for each in classes if Tag.ADP in each.tags for lemma in each.lemmas}
 
     def read(self, texts: Sequence[str]) -> list[Sentence]:
         analysis = analyse(texts, self.language, models=self.models)

@@ -10,7 +10,7 @@ from nebel.arrays import Floats
 from nebel.errors import NebelError
 from nebel.senses.knowledge import Context
 
-_BATCH = 64
+_BATCH = 32
 _MAX_PIECES = 256
 _LENGTH = 10  # of a vector, where a fact counts for about 1
 _LAYERS = 6  # the top ones are averaged
