@@ -19,6 +19,7 @@ from nebel.crawl.runner import HOUR, back_off, describe, printable
 from nebel.crawl.yields import credit
 from nebel.export.refreshing import Refresher
 from nebel.reports import CycleReport
+from nebel.store.database import StoreError
 from nebel.store.spool import Spool, Spooled
 from nebel.workspace import Workspace
 
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from nebel.learn.learner import Learner
 
 CYCLE_PAIRS, CYCLE_DOCUMENTS = 20_000, 500
+STORE_PAUSE = 30  # seconds, after the store has refused a write
 GRACE_SECONDS = 3  # for the cycle under way when asked to stop
 
 log = logging.getLogger(__name__)
@@ -58,25 +60,36 @@ class Daemon:
         """Learn on this thread. False if it was stopped. Raises WorkspaceBusyError beside another learner."""
         with self._workspace.learner() as learner, self._collecting(), closing(self._senses()) as senses:
             while not self.is_stopping:
-                self._exports.refresh(self.cycles)
-                self._collector.news.clear()
-                self._collector.start_due()
-                # Asked before the spool is read, or a turn that ends in between would be missed.
-                finished = self._once and self._collector.is_finished()
-                if batch := self._spool.batch(CYCLE_PAIRS, CYCLE_DOCUMENTS):
-                    self._learn(learner, batch)
-                elif finished:
-                    if not self._keep_up(learner):
-                        if not senses.tend():
-                            self._exports.refresh(self.cycles, at_once=True)
-                        return True
+                with self._outlasting_a_full_disk():
+                    self._exports.refresh(self.cycles)
+                    self._collector.news.clear()
+                    self._collector.start_due()
+                    # Asked before the spool is read, or a turn that ends in between would be missed.
+                    finished = self._once and self._collector.is_finished()
+                    if batch := self._spool.batch(CYCLE_PAIRS, CYCLE_DOCUMENTS):
+                        self._learn(learner, batch)
+                    elif finished:
+                        if not self._keep_up(learner):
+                            if not senses.tend():
+                                self._exports.refresh(self.cycles, at_once=True)
+                                return True
+                            self._collector.news.wait(self._timing.tick)
+                    elif not self._once and time.monotonic() >= self._next_upkeep:
+                        if not self._keep_up(learner):
+                            senses.tend()
+                    else:
                         self._collector.news.wait(self._timing.tick)
-                elif not self._once and time.monotonic() >= self._next_upkeep:
-                    if not self._keep_up(learner):
-                        senses.tend()
-                else:
-                    self._collector.news.wait(self._timing.tick)
         return False
+
+    @contextmanager
+    def _outlasting_a_full_disk(self) -> Iterator[None]:
+        try:
+            yield
+        except StoreError as error:
+            if self._once:
+                raise
+            log.error("%s Learning pauses for %d seconds.", error, STORE_PAUSE)
+            self._collector.stop.wait(STORE_PAUSE)
 
     def _senses(self) -> "SenseUpkeep":
         from nebel.disambiguation.upkeep import SenseUpkeep
@@ -115,7 +128,7 @@ class Daemon:
                 if item.urgent and has_grown(self._workspace.database, item.document):
                     learner.forget([item.document.name])
             report = learner.learn([item.document for item in batch])
-        except KeyboardInterrupt:
+        except (KeyboardInterrupt, StoreError):
             self._spool.give_back(batch)
             raise
         except Exception as error:
