@@ -1,5 +1,6 @@
 """The word-sense API of a workspace. What only training needs is imported when it is asked for."""
 
+import math
 import re
 from collections.abc import Callable, Sequence
 from itertools import starmap
@@ -75,7 +76,7 @@ class Senses:
         self, *, thorough: bool = True, progress: Callable[[float], None] = lambda share: None
     ) -> TrainingReport:
         """Train the words whose senses or examples changed. Unless `thorough`, a few new examples wait."""
-        return self._trainer().train(self._store.due_words(any_change=thorough), progress)
+        return self._trainer(need_text=thorough).train(self._store.due_words(any_change=thorough), progress)
 
     def rules(self, word: str, *, language: str | None = None, bilingual: bool = False) -> list[Rule]:
         """The word's ordered rules. It is trained first if need be."""
@@ -143,6 +144,8 @@ class Senses:
         """Rank a Moses n-best list again, with `weight` or else the weight that suits `references` best."""
         if (references is None) == (weight is None):
             raise UsageError("Give either references, to tune the feature's weight, or a weight.")
+        if not math.isfinite(weight or 0):
+            raise UsageError(f"The weight {weight} is not a finite number. Give one such as 0.5.")
         self._need_text()
         numbered = reranking.read_nbest(nbest, self._languages)
         texts = reranking.read_sentences(source, self._languages, max(numbered) + 1)
@@ -164,11 +167,11 @@ class Senses:
         """Delete what forgotten documents taught. It is out of use already."""
         Corpus(self._database, self._resources.readers).clear_departed()
 
-    def _trainer(self) -> "Trainer":
+    def _trainer(self, *, need_text: bool = True) -> "Trainer":
         from nebel.disambiguation.training import Trainer
 
-        self.clear_forgotten()
-        self._need_text()
+        if need_text:
+            self._need_text()
         trainer = Trainer(self._database, self._resources)
         trainer.take_stock()
         return trainer

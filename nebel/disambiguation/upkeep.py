@@ -11,6 +11,7 @@ import sys
 import time
 from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryFile
 
 from nebel.disambiguation.resources import Resources
 from nebel.documents import LanguagePair
@@ -33,8 +34,9 @@ class SenseUpkeep:
         self._folder, self._store, self._once = folder, SenseModels(database), once
         self._grounds = Resources(languages, settings).grounds
         self._enabled = settings.senses.retrain and (not once or self._store.were_ever_trained())
-        self._trainer: subprocess.Popen[str] | None = None
+        self._trainer: subprocess.Popen[bytes] | None = None
         self._started = self._rested = 0.0
+        self._output = TemporaryFile(buffering=0)  # noqa: SIM115 - a pipe could fill and block the trainer
 
     def tend(self) -> bool:
         """Start training if any is due, without waiting for it. Says whether it is under way."""
@@ -52,20 +54,24 @@ class SenseUpkeep:
 
     def _start(self) -> None:
         self._started = time.monotonic()
+        self._output.seek(0)
+        self._output.truncate()
         self._trainer = subprocess.Popen(
             [sys.executable, "-P", "-m", "nebel", "senses", "train", "--quick", "--state", self._folder],
             stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            text=True,
+            stdout=self._output,
+            stderr=self._output,
             start_new_session=True,  # Ctrl-C is the daemon's to handle
         )
         with suppress(AttributeError, OSError):  # not on Windows
             os.setpriority(os.PRIO_PROCESS, self._trainer.pid, _LOWEST_PRIORITY)
 
-    def _report(self, trainer: subprocess.Popen[str]) -> None:
-        summary, now = trainer.communicate()[0].strip(), time.monotonic()
+    def _report(self, trainer: subprocess.Popen[bytes]) -> None:
+        self._output.seek(0)
+        summary = self._output.read().decode(errors="replace").strip().rpartition("\n")[2]
+        now = time.monotonic()
         if trainer.returncode:
-            self._give_up(f"`nebel senses train` ended with status {trainer.returncode}.")
+            self._give_up(summary or f"It ended with status {trainer.returncode}.")
         else:
             log.info("Senses: %s", summary)
             self._rested = (
@@ -79,4 +85,5 @@ class SenseUpkeep:
     def close(self) -> None:
         if self._trainer:
             self._trainer.terminate()
-            self._trainer.communicate()
+            self._trainer.wait()
+        self._output.close()

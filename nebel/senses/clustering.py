@@ -52,8 +52,10 @@ def cluster(
         pairs = dict.fromkeys(
             (occurrences[n].sentence.text, occurrences[n].translation.text) for n in central
         )
-        senses = Counter(label.sense for n in members if (label := labels[n]))
-        words = Counter(word for n in members if not labels[n] for word in _unclaimed(occurrences[n]))
+        senses = Counter(label.sense for n in members.tolist() if (label := labels[n]))
+        words = Counter(
+            word for n in members.tolist() if not labels[n] for word in _unclaimed(occurrences[n])
+        )
         typical = sorted(
             (word for word in words if words[word] > 1), key=lambda w: -(words[w] ** 2) / everywhere[w]
         )

@@ -116,7 +116,7 @@ def rerank(lists: Sequence[Sequence[Hypothesis]], weight: float) -> Reranking:
 
 def tune(lists: Sequence[Sequence[Hypothesis]], references: Sequence[str]) -> Reranking:
     """Choose the least weight that gives the best BLEU. It is 0 if the feature does not help."""
-    from sacrebleu.metrics import BLEU
+    from sacrebleu.metrics.bleu import BLEU
 
     metric = BLEU(references=[references], force=True)
 

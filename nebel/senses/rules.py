@@ -1,7 +1,7 @@
 """Rules as first-order clauses, and how they read."""
 
 import re
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Iterable, Sequence
 from itertools import count
 from string import ascii_uppercase
 from typing import NamedTuple
@@ -28,7 +28,7 @@ class Rule(NamedTuple):
         return f"{head} :- {literals(self.body)}." if self.body else f"{head}."
 
 
-def first_match(rules: Sequence[Rule], facts: Set[str]) -> Rule:
+def first_match(rules: Sequence[Rule], facts: set[str]) -> Rule:
     return next(rule for rule in rules if facts.issuperset(rule.body))
 
 

@@ -79,7 +79,7 @@ class Reader:
             terms.is_word.tolist(),
         ]
         sentences = [
-            Sentence(text, *(column[start:end] for column in columns), [])  # type: ignore[call-arg, arg-type]
+            Sentence(text, *(column[start:end] for column in columns), [])  # type: ignore[call-arg]
             for text, (start, end) in zip(texts, pairwise(tokens.offsets.tolist()), strict=True)
         ]
         found = terms.phrases

@@ -20,11 +20,12 @@ class Encoder:
     def __init__(self, model: str) -> None:
         """`model` is a name on Hugging Face, or a folder."""
         try:
-            from transformers import AutoModel, AutoTokenizer
+            from transformers import AutoModel, AutoTokenizer, logging
         except ImportError as error:
             raise NebelError(
                 "Contextual vectors need the neural extra. Run: pip install '.[neural]'"
             ) from error
+        logging.disable_progress_bar()
         try:
             self._tokenizer, self._network = (
                 AutoTokenizer.from_pretrained(model),

@@ -13,7 +13,7 @@ from nebel.store.database import Database
 from nebel.store.documents import Documents
 from nebel.store.sentences import POSITION_BITS
 
-_UNLISTED = "documents WHERE id NOT IN (SELECT document FROM sense_documents WHERE document IS NOT NULL)"
+_UNLISTED = "documents WHERE NOT EXISTS (SELECT 1 FROM sense_documents WHERE document = documents.id)"
 
 
 class Place(NamedTuple):
