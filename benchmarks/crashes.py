@@ -1,4 +1,4 @@
-"""Kill the daemon and the review page with SIGKILL, again and again, while documents and verdicts arrive.
+"""Kill the daemon with SIGKILL, again and again, while documents and verdicts arrive.
 
     python -m benchmarks.crashes [--kills 100] [--seed 1]
 
@@ -10,6 +10,7 @@ Prints JSON, and exits with 1 if there are faults. The seed fixes the texts and 
 import argparse
 import fcntl
 import json
+import os
 import random
 import re
 import shutil
@@ -20,8 +21,8 @@ import tempfile
 import threading
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import IO, Any
 
@@ -34,7 +35,8 @@ from tools.fakes.texts import sentence_pairs, subtitles
 
 SETTINGS = """languages = "en-pt"
 seed = []
-review = { enabled = false }
+review = { port = 0 }
+senses = { retrain = false }
 daemon = { tick = 0.02, upkeep = 0 }
 sources = [{ kind = "folder", settle = 0, every = 0.02 }]
 """
@@ -50,8 +52,6 @@ JUDGED = [
     for target in ("chave", "livro", "carta", "chapéu", "rei", "praia", "coruja", "carro velho")
 ]
 
-Process = subprocess.Popen[str]
-
 
 class Trial:
     def __init__(self, folder: Path, seed: int) -> None:
@@ -61,25 +61,30 @@ class Trial:
         self._delays, self._choices = random.Random(seed), random.Random(seed)
         self._dropped: dict[str, int] = {}  # each document's folder, and its sentence pairs
         self._allowed: dict[tuple[str, str], set[bool | None]] = {pair: {None} for pair in JUDGED}
+        self._learning, self._judging = threading.Event(), threading.Event()
         (self._state / "inbox").mkdir(parents=True)
         (self._state / "nebel.toml").write_text(SETTINGS, encoding="utf-8")
 
     def kill_once(self, moment: str, longest_delay: float) -> None:
-        learning, judging = threading.Event(), threading.Event()
+        self._learning.clear()
+        self._judging.clear()
         self._drop_documents()
-        with ExitStack() as stack:
-            processes = [
-                stack.enter_context(self._running(["run"], lambda log: self._feed(log, learning))),
-                stack.enter_context(
-                    self._running(["review", "--port", "0"], lambda log: self._judge(log, judging))
-                ),
-            ]
-            if moment != "starting" and not (learning.wait(PATIENCE) and judging.wait(PATIENCE)):
-                self.faults.append("Nebel did not get to work")
-            time.sleep(self._delays.uniform(0, longest_delay))
-            self.figures["kills_within_a_write"] += self._freeze(processes, within_write=moment == "writing")
-            self.faults += [f"{one.args!r} ended by itself" for one in processes if one.poll() is not None]
-            _signal(processes, signal.SIGKILL)
+        command = self._command(["run"])
+        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True) as daemon:
+            follower = threading.Thread(target=self._follow, args=[daemon.stderr])
+            follower.start()
+            try:
+                if moment != "starting" and not (
+                    self._learning.wait(PATIENCE) and self._judging.wait(PATIENCE)
+                ):
+                    self.faults.append("the daemon did not get to work")
+                time.sleep(self._delays.uniform(0, longest_delay))
+                self.figures["kills_within_a_write"] += self._freeze(daemon.pid, moment == "writing")
+            finally:
+                os.killpg(daemon.pid, signal.SIGKILL)  # with its review page
+                follower.join()
+        if daemon.returncode != -signal.SIGKILL:
+            self.faults.append(f"the daemon ended by itself, with status {daemon.returncode}")
         self.figures["kills"] += 1
         # A copy is examined, so that the next daemon has to recover the store by itself.
         copy = shutil.copytree(self._state, self._scratch, ignore=shutil.ignore_patterns("inbox"))
@@ -99,17 +104,6 @@ class Trial:
     def _command(self, arguments: list[str]) -> list[str]:
         return [sys.executable, "-m", "nebel", *arguments, "--state", str(self._state)]
 
-    @contextmanager
-    def _running(self, arguments: list[str], follow: Callable[[IO[str]], None]) -> Iterator[Process]:
-        with subprocess.Popen(self._command(arguments), stderr=subprocess.PIPE, text=True) as process:
-            follower = threading.Thread(target=follow, args=[process.stderr])
-            follower.start()
-            try:
-                yield process
-            finally:
-                process.kill()
-                follower.join()
-
     def _drop_documents(self) -> None:
         """Subtitles and a line-parallel corpus, each in a folder that appears whole."""
         for suffix in (".srt", ".srt", ""):
@@ -123,43 +117,44 @@ class Trial:
             self._dropped[name] = len(set(pairs))
             draft.rename(self._state / "inbox" / name)
 
-    def _feed(self, log: IO[str], learning: threading.Event) -> None:
+    def _follow(self, log: IO[str]) -> None:
         """More text follows each cycle that learns some. In between, the daemon re-reads and rescores."""
-        for line in log:
-            if re.search(r"Cycle \d+: documents \d+ (learnt|known)", line):
-                self._drop_documents()
-                learning.set()
-            elif not re.search(r"Cycle \d+:|Learning en-pt from|pairs left out", line):
-                self.faults.append(f"the daemon said: {line.strip()}")
+        with ThreadPoolExecutor() as reviewers:
+            for line in log:
+                if address := re.search(r"http://127\.0\.0\.1:\d+/", line):
+                    reviewers.submit(self._judge, address[0])
+                elif re.search(r"Cycle \d+: documents \d+ (learnt|known)", line):
+                    self._drop_documents()
+                    self._learning.set()
+                elif not re.search(r"Cycle \d+:|Learning en-pt from|pairs left out", line):
+                    self.faults.append(f"the daemon said: {line.strip()}")
 
-    def _judge(self, log: IO[str], judging: threading.Event) -> None:
-        if not (address := re.search(r"http://127\.0\.0\.1:\d+/", log.readline())):
-            return
+    def _judge(self, address: str) -> None:
         with requests.Session() as session, suppress(requests.RequestException):
             session.trust_env = False
             while True:
                 pair, verdict = self._choices.choice(JUDGED), self._choices.choice(list(ACCEPTED))
                 self._allowed[pair].add(ACCEPTED[verdict])  # until it is acknowledged, either may stand
                 body = [{"source": pair[0], "target": pair[1], "verdict": verdict}]
-                reply = session.post(f"{address[0]}api/verdicts", json=body, timeout=PATIENCE)
+                reply = session.post(f"{address}api/verdicts", json=body, timeout=PATIENCE)
                 if reply.ok:
                     self._allowed[pair] = {ACCEPTED[verdict]}
                     self.figures["verdicts_acknowledged"] += 1
                 else:
                     self.faults.append(f"a verdict was refused: {reply.text}")
-                judging.set()
+                self._judging.set()
                 time.sleep(0.02)
 
-    def _freeze(self, processes: list[Process], *, within_write: bool) -> bool:
+    def _freeze(self, group: int, within_write: bool) -> bool:
         """Stop the processes where they will be killed, and say whether one holds the store's write lock."""
         deadline = time.monotonic() + 10
         while True:
-            _signal(processes, signal.SIGSTOP)
+            os.killpg(group, signal.SIGSTOP)
             time.sleep(0.002)  # for the signal to reach every thread
             writing = _is_being_written(self._state / "nebel.db")
             if writing or not within_write or time.monotonic() > deadline:
                 return writing
-            _signal(processes, signal.SIGCONT)
+            os.killpg(group, signal.SIGCONT)
             time.sleep(0.005)
 
     def _examine(self, state: Path) -> Counter[str]:
@@ -185,11 +180,6 @@ class Trial:
         ]
         self.faults += [f"after kill {self.figures['kills']}: {fault}" for fault in faults]
         return learnt
-
-
-def _signal(processes: list[Process], number: int) -> None:
-    for process in processes:
-        process.send_signal(number)
 
 
 def _is_being_written(store: Path) -> bool:

@@ -34,6 +34,8 @@ _LONE_SONG_COST = 4.0  # where only one side marks songs, the other has seldom t
 _SKIP_COST = 2.0
 _SKIP_PER_CHARACTER = 0.02
 
+_LONGEST_SEGMENT = 2000  # characters that count; a pasted blob must not set the whole document's scales
+
 _BAND_SECONDS = 3.0
 _BAND_SEGMENTS = 10
 _WIDEST_BAND = 120
@@ -56,8 +58,9 @@ class Aligned(NamedTuple):
 
 class _Text:
     def __init__(self, segments: Segments) -> None:
-        self.stems: Stems = find_stems(segments.texts)
-        self.lengths = np.cumsum([0, *map(len, segments.texts)])
+        texts = [text[:_LONGEST_SEGMENT] for text in segments.texts]
+        self.stems: Stems = find_stems(texts)
+        self.lengths = np.cumsum([0, *map(len, texts)])
         self.times = np.zeros((0, 2)) if segments.times is None else segments.times
         boundaries = np.fromiter(segments.boundaries, np.int64)
         self.sung = boundaries == Boundary.SONG
