@@ -8,7 +8,7 @@ Kind = Literal["word", "phrase", "name"]
 
 @dataclass(frozen=True)
 class Entry:
-    """A pair of terms. It is a belief if a person accepted it, or the machine promoted it and no one objected."""
+    """A pair of terms. A belief is one that a person accepted, or that was promoted and not rejected."""
 
     id: int
     source: str

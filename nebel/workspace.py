@@ -62,6 +62,7 @@ class Workspace:
                 f"{self.folder}: {error.strerror}. Choose another folder with --state."
             ) from error
         self.database = Database(self.folder / "nebel.db")
+        self.settle()
         if asked:
             self._fix_languages(asked)
 
@@ -109,7 +110,6 @@ class Workspace:
             self._fix_languages(
                 parse_pair(self.settings.languages) if self.settings.languages else self.languages
             )
-            self.settle()
             with start_workers(self.settings.cluster.scheduler, input_bytes) as workers:
                 from nebel.learn.learner import Learner
 
@@ -152,7 +152,7 @@ class Workspace:
         return report
 
     def forget(self, *names: StrPath) -> list[str]:
-        """Take back documents, sources, or all that came from files or folders. Returns the documents' names."""
+        """Take back documents, sources, files or folders. Returns the documents' names."""
         from nebel.learn.naming import documents_meant
 
         with self.learner() as learner:

@@ -2,7 +2,7 @@
 
     python -m tools.build_primer DATA [--encoder sentence-transformers/LaBSE]
 
-DATA holds bitext/ and subtitles/morevna. Nebel learns from parts of it, of several sizes, both as they are and
+DATA holds bitext/ and subtitles/morevna. Nebel learns from parts of it, of several sizes, as they are and
 loosened the way subtitles are. A random sample of each workspace's candidates is measured, and labelled from
 tools/labels.tsv. Sampled pairs that the file lacks are printed, to be labelled and added.
 """
@@ -131,15 +131,15 @@ def main() -> None:
             LANGUAGES, table.word_pairs(first_look.confidence(measured, strata(table)) >= FIRM)
         )
         measured |= compute(table, from_beliefs=True)
-    measured, stratum, right, _ = lessons()
+    primer, stratum, right, _ = lessons()
     if arguments.encoder:
         sources, targets = map(list, zip(*pairs, strict=True))
         knowledge = Knowledge(LANGUAGES, encode=load_encoder(arguments.encoder))
         likeness = meaning(replace(tables[0], source=sources, target=targets, knowledge=knowledge))
-        measured = {**measured, "meaning": np.asarray(likeness)}
-    columns = np.array(list(measured.values()), np.float32).clip(-60_000, 60_000).astype(np.float16)
+        primer = {**primer, "meaning": np.asarray(likeness)}
+    columns = np.array(list(primer.values()), np.float32).clip(-60_000, 60_000).astype(np.float16)
     np.savez_compressed(
-        PRIMER, measures=list(measured), values=columns, stratum=stratum.astype(np.uint8), right=right
+        PRIMER, measures=list(primer), values=columns, stratum=stratum.astype(np.uint8), right=right
     )
 
 

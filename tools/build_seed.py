@@ -11,12 +11,12 @@ import argparse
 import tempfile
 from pathlib import Path
 
+import numpy as np
+
 from nebel.identity import SOURCE, term_id
 from nebel.lexicon import Entry
 from nebel.store.counts import Counts
 from nebel.workspace import Workspace
-
-import numpy as np
 
 RELIABLE_WORD, RELIABLE_PHRASE = 0.85, 0.9
 

@@ -43,9 +43,10 @@ def learn(
     counts = Counter(outcome.status for outcome in report.outcomes)
     pairs = sum(outcome.sentence_pairs for outcome in report.outcomes)
     print(
-        f"Documents: {counts['learnt']:,} learnt ({pairs:,} sentence pairs), {counts['known']:,} already known,"
-        f" {counts['set aside']:,} set aside.\n"
-        f"Beliefs: {report.promoted:,} promoted, {report.demoted:,} demoted, {workspace.status().beliefs:,} in all."
+        f"Documents: {counts['learnt']:,} learnt ({pairs:,} sentence pairs),"
+        f" {counts['known']:,} already known, {counts['set aside']:,} set aside.\n"
+        f"Beliefs: {report.promoted:,} promoted, {report.demoted:,} demoted,"
+        f" {workspace.status().beliefs:,} in all."
     )
 
 
@@ -69,9 +70,8 @@ def status(
         print(json.dumps(asdict(workspace.status())))
     else:
         for name, value in {"workspace": workspace.folder, **asdict(workspace.status())}.items():
-            print(
-                f"{name.replace('_', ' ').capitalize():<16}{f'{value:,}' if isinstance(value, int) else value}"
-            )
+            shown = f"{value:,}" if isinstance(value, int) else value
+            print(f"{name.replace('_', ' ').capitalize():<16}{shown}")
 
 
 def forget(

@@ -16,7 +16,8 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
-    epilog="\b\nExamples:\n  nebel demo\n  nebel learn episodes/\n  nebel lookup 'give up'\n  nebel export lexicon.tsv",
+    epilog="\b\nExamples:\n  nebel demo\n  nebel learn episodes/\n"
+    "  nebel lookup 'give up'\n  nebel export lexicon.tsv",
 )
 for command in (daemon.demo, daemon.run, learning.learn, learning.status, learning.forget):
     app.command()(command)

@@ -22,6 +22,4 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 def open_workspace(state: Path | None, languages: str | None = None) -> "Workspace":
     from nebel.workspace import Workspace
 
-    workspace = Workspace(state, languages)
-    workspace.settle()
-    return workspace
+    return Workspace(state, languages)

@@ -27,10 +27,8 @@ def lookup(
     as_json: AsJson = False,
 ) -> None:
     """Show a term's translations, with examples. Any inflection will do, and accents may be left out."""
-    from nebel.store.journal import Journal
 
     workspace = open_workspace(state, languages)
-    Journal(workspace.database).settle()
     found = workspace.dictionary.lookup(" ".join(words))
     if as_json:
         print(json.dumps(asdict(found)))

@@ -24,6 +24,7 @@ _SYNONYMS = {
     **dict.fromkeys(["src", "original", "origem", "term", "termo", "word", "palavra"], "source"),
     **dict.fromkeys(["tgt", "trg", "translation", "traducao", "destino"], "target"),
     **dict.fromkeys(["frequency", "freq"], "count"),
+    **dict.fromkeys(["veredito", "veredicto"], "verdict"),
 }
 _FILLERS = frozenset(
     {"text", "sentence", "segment", "term", "word", "phrase", "source", "target", "translation"}

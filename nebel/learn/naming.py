@@ -25,7 +25,7 @@ def _meant(name: str, documents: list[DocumentInfo], languages: LanguagePair) ->
         ]
 
     if not name.strip():
-        raise NebelError("The name to forget is empty.")
+        raise NebelError("The name of the document or source is empty.")
     path = absolute(Path(name))
     if meant := [document.name for document in documents if document.origin == name] or within(
         name, str(path)

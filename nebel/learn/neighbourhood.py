@@ -1,4 +1,4 @@
-"""Fetch some source terms' candidates with their rivals. Each term costs the same, however large the store."""
+"""Fetch some source terms' candidates with their rivals. A term's cost does not grow with the store."""
 
 import numpy as np
 

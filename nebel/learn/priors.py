@@ -23,10 +23,9 @@ class KnownPairs(NamedTuple):
 
     @classmethod
     def of_seed(cls, seed: list[SeedEntry]) -> "KnownPairs":
-        ids = (
-            np.array([term_id(entry[side], side) for entry in seed], np.int64) for side in (SOURCE, TARGET)
-        )
-        return cls(*ids, np.array([entry.count for entry in seed]))  # type: ignore[call-arg]
+        source = np.array([term_id(entry.source, SOURCE) for entry in seed], np.int64)
+        target = np.array([term_id(entry.target, TARGET) for entry in seed], np.int64)
+        return cls(source, target, np.array([entry.count for entry in seed]))
 
 
 def alignment_prior(

@@ -17,6 +17,7 @@ from nebel.errors import NebelError
 _WORTH_HELPERS = 2_000_000  # bytes of input; a helper takes about a second to start
 _MOST_HELPERS = 3  # each takes 300 MB, and more would only wait for the one writer
 _AHEAD = 48  # tasks under way
+_CONNECT_SECONDS = 10
 _IDLE_SECONDS = 20  # a helper whose parent was killed leaves after this long
 
 _Key = TypeVar("_Key")
@@ -100,7 +101,7 @@ def _cluster(scheduler: str) -> Iterator[Executor]:
         ) from error
     remedy = "Start it and its workers, or remove [cluster] from nebel.toml."
     try:
-        client = Client(scheduler, timeout=10, set_as_default=False)
+        client = Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise NebelError(f"The Dask scheduler at {scheduler} cannot be reached. {remedy}") from error
     with client:

@@ -129,7 +129,7 @@ class Candidates:
         words = self._word_count
         chosen = np.concatenate(
             [
-                np.arange(*(start + np.searchsorted(sentences, np.int32(extent[:2]))))
+                np.arange(*(start + np.searchsorted(sentences, np.array(extent[:2], np.int32))))
                 for start, sentences in ((0, self._sentence[:words]), (words, self._sentence[words:]))
             ]
         )

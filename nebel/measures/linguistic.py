@@ -47,7 +47,7 @@ def name_on_one_side(table: CandidateTable) -> Ints:
 
 @measure(categorical=True)
 def headwords(table: CandidateTable) -> Floats | None:
-    """For each side: a word of the language, something unknown such as a typing error, or an inflected form."""
+    """For each side: a word of the language, something unknown such as a typo, or an inflected form."""
     if not SUPPORTED_LANGUAGES.issuperset(table.knowledge.languages):
         return None
 
@@ -101,7 +101,7 @@ def prefix_pattern(table: CandidateTable) -> Floats:
 
 @measure(uses_beliefs=True, categorical=True)
 def synonym_of_belief(table: CandidateTable) -> Ints:
-    """Paths through three other beliefs: the source's translation has another source, which has this target."""
+    """How often a source word that shares a believed translation with this one has this target too."""
     graph, (source, target) = table.belief_graph, (column.index for column in table.columns)
     matrix = _tally(graph.beliefs, graph.terms)
     paths = _read(matrix @ matrix.T @ matrix, [source, target])
@@ -111,7 +111,7 @@ def synonym_of_belief(table: CandidateTable) -> Ints:
 
 @measure(uses_beliefs=True, categorical=True)
 def kin_of_belief(table: CandidateTable) -> Bools:
-    """Another belief joins words of the same two roots: "friendly" and "amigável" beside "friend" and "amigo"."""
+    """Another belief joins the same two roots, as "friend" = "amigo" for "friendly" = "amigável"."""
     return _tally_by(table, lambda term: term[:_SHORTEST_ROOT])[2] > 0
 
 
@@ -121,7 +121,7 @@ def _related(table: CandidateTable, relatives: Callable[[int, str], set[str]]) -
     for source, target in table.knowledge.beliefs:
         partners[0][source].add(target)
         partners[1][target].add(source)
-    near = set()
+    near: set[tuple[str, str]] = set()
     for side, column in enumerate(table.columns):
         for term in column.distinct:
             for relative in relatives(side, term) - {term}:

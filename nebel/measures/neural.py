@@ -22,7 +22,7 @@ def meaning(table: CandidateTable) -> Floats | None:
     (source_index, sources), (target_index, targets) = ((c.index, encode(c.distinct)) for c in table.columns)
 
     def cosines(left: Floats, right: Floats) -> Floats:
-        return np.einsum("ij,ij->i", sources[left], targets[right], dtype=np.float32)
+        return np.sum(sources[left].astype(np.float32) * targets[right], axis=1)
 
     parts = max(1, len(table) // _ROWS_AT_ONCE)
     cosine = np.concatenate(

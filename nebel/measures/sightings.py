@@ -86,7 +86,7 @@ def sight(source: Terms, target: Terms, spans: tuple[Spans, Spans], links: Links
     piece = np.zeros(len(links.source), np.float32)
     size = _pair_phrases(
         link_offsets, *links, source.offsets, target.offsets, source.is_content, target.is_content,
-        *(column for side in spans for column in (side.offsets, side.first, side.last, side.kind, side.tokens, side.head)),
+        *(column for side in spans for column in (side.offsets, *side[2:7])),
         _COMPATIBLE, pairs, qualities, piece,
     )  # fmt: skip
     shares = [links.posterior / np.bincount(tokens, links.posterior)[tokens] for tokens in links[:2]]
@@ -102,7 +102,7 @@ def sight(source: Terms, target: Terms, spans: tuple[Spans, Spans], links: Links
 
 def coverage(source: Terms, target: Terms, links: Links) -> Floats:
     """Per sentence pair, the share of content words with a link. Loose translations score low."""
-    linked, total = 0.5, 1.0
+    linked, total = np.full(1, 0.5), np.ones(1)
     for terms, tokens in ((source, links.source), (target, links.target)):
         sentence, size = run_of_each(terms.offsets), len(terms.offsets) - 1
         mass = np.minimum(np.bincount(tokens, links.posterior, len(sentence)), 1)
@@ -115,14 +115,16 @@ def coverage(source: Terms, target: Terms, links: Links) -> Floats:
 def _pair_phrases(
     link_offsets: Ints, link_source: Ints, link_target: Ints, posterior: Floats, source_offsets: Ints,
     target_offsets: Ints, source_content: Bools, target_content: Bools,
-    source_spans: Ints, source_first: Ints, source_last: Ints, source_kind: Ints, source_tokens: Ints, source_head: Ints,
-    target_spans: Ints, target_first: Ints, target_last: Ints, target_kind: Ints, target_tokens: Ints, target_head: Ints,
+    source_spans: Ints, source_first: Ints, source_last: Ints, source_kind: Ints,
+    source_tokens: Ints, source_head: Ints,
+    target_spans: Ints, target_first: Ints, target_last: Ints, target_kind: Ints,
+    target_tokens: Ints, target_head: Ints,
     compatible: Bools, pairs: Ints, qualities: Floats, piece: Floats,
 ) -> int:  # fmt: skip
     """A pair of spans is consistent when a firm link joins them and none leaves either."""
     firm = np.empty((2, MAX_TOKENS), np.int32)
     starts = np.empty((2, MAX_TOKENS + 1), np.int64)
-    inside = np.empty(MAX_TOKENS, np.int64)
+    inside = np.empty(2 * MAX_TOKENS, np.int64)
     size = 0
     for sentence in range(len(link_offsets) - 1):
         if link_offsets[sentence] == link_offsets[sentence + 1]:

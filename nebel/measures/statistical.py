@@ -11,7 +11,7 @@ from nebel.measures.table import CandidateTable
 
 @measure()
 def log_likelihood(table: CandidateTable) -> Floats:
-    """Dunning's (1993) G² over the two-by-two table of sentence pairs, negative where the terms avoid each other."""
+    """Dunning's (1993) G² over sentence pairs, negative where the terms avoid each other."""
     source, target, total = *table.seen.T.astype(np.float64), table.sentence_pairs
     both = np.minimum(table.weight, table.seen.min(axis=1))
     cells = (both, source - both, target - both, total - source - target + both)
@@ -22,7 +22,7 @@ def log_likelihood(table: CandidateTable) -> Floats:
 
 @measure()
 def mutual_information(table: CandidateTable) -> Floats:
-    """Pointwise, divided by its highest possible value (Bouma 2009), so that it does not grow with the store."""
+    """Pointwise, divided by its highest value (Bouma 2009), so that it does not grow with the store."""
     total = table.sentence_pairs + 10.0
     joint = np.minimum(table.weight, table.seen.min(axis=1)) / total
     return np.log(joint * total**2 / table.seen.prod(axis=1)) / -np.log(joint)
@@ -96,7 +96,7 @@ def explained_by_phrase(table: CandidateTable) -> Ints:
 
 @measure()
 def share_of_its_words(table: CandidateTable) -> Floats:
-    """A phrase that holds most of the links between its words is a unit; one that holds few is an accident."""
+    """A phrase that holds most of the links between its words is a unit, not an accident."""
     weakest = np.where(table.part_weight[:, 1] > 0, table.part_weight.min(axis=1), table.part_weight[:, 0])
     return np.where(table.is_phrase, table.weight / (weakest + 0.5), np.nan)
 

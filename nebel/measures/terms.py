@@ -89,8 +89,8 @@ def find_terms(analysis: Analysis, language: str, side: int) -> Terms:
 
     room = len(word_class) * (MAX_PHRASE_TOKENS + 1)
     found = Phrases(
-        np.empty(room, np.int64), np.empty(room, np.int32), np.empty(room, np.int32), np.empty(room, np.uint8), np.empty(room, np.int8),
-        np.empty((room, MAX_PHRASE_TOKENS), np.int32),
+        np.empty(room, np.int64), np.empty(room, np.int32), np.empty(room, np.int32),
+        np.empty(room, np.uint8), np.empty(room, np.int8), np.empty((room, MAX_PHRASE_TOKENS), np.int32),
     )  # fmt: skip
     offsets = tokens.offsets.astype(np.int64)
     size = _find_phrases(
@@ -117,9 +117,9 @@ def _hash_words(seed: int, text: Ints, bounds: Ints, ids: Ints) -> None:
 
 @kernel
 def _find_phrases(
-    offsets: Ints, word_class: Ints, in_phrase: Bools, unfinished: Bools, separator: Ints, choices: Ints, shape_of: Ints,
-    spelling_of: Ints, seed: int, text: Ints, bounds: Ints, ids: Ints, firsts: Ints, lasts: Ints,
-    shapes: Ints, heads: Ints, pieces: Ints,
+    offsets: Ints, word_class: Ints, in_phrase: Bools, unfinished: Bools, separator: Ints, choices: Ints,
+    shape_of: Ints, spelling_of: Ints, seed: int, text: Ints, bounds: Ints, ids: Ints, firsts: Ints,
+    lasts: Ints, shapes: Ints, heads: Ints, pieces: Ints,
 ) -> int:  # fmt: skip
     size = 0
     for sentence in range(len(offsets) - 1):

@@ -41,7 +41,7 @@ class Lessons(NamedTuple):
         values = {
             name: np.append(self.values.get(name, missing), column) for name, column in other.values.items()
         }
-        return Lessons(values, *map(np.append, self[1:], other[1:]))  # type: ignore[call-arg,arg-type]
+        return Lessons(values, *map(np.append, self[1:], other[1:]))
 
 
 class Curve(NamedTuple):

@@ -14,7 +14,7 @@ from nebel.promote.bayes import Lessons, Promoter, Values, train
 PRIMER = Path(__file__).with_name("primer.npz")
 
 FIRM = 0.9  # the confidence from which a belief teaches
-# A lesson of the primer weighs 1. Inferred lessons are easy ones, and too many of them would skew calibration.
+# A lesson of the primer weighs 1. Inferred lessons are easy ones, and too many would skew calibration.
 _VERDICT_WEIGHT = 2.0
 _SEED_WEIGHT = 0.1
 _BELIEF_WEIGHT = 0.02
@@ -58,7 +58,7 @@ def primed_promoter(measures: frozenset[str]) -> Promoter:
 
 
 def workspace_lessons(table: CandidateTable, values: Values, standing: Standing) -> tuple[Lessons, Lessons]:
-    """The lessons to train on, and those from the seed and verdicts that are held back to check the result."""
+    """The lessons to train on, and those from the seed and verdicts held back to check the result."""
     trusted = (standing.in_seed | standing.believed | standing.accepted) & ~standing.rejected
     judged = standing.accepted | standing.rejected
     # A rival is taught as wrong only if it was never repeated and nothing marks it as a synonym.

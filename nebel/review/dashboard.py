@@ -10,6 +10,7 @@ from nebel.review import audit
 from nebel.settings import Settings
 from nebel.store import dashboard
 from nebel.store.database import Database
+from nebel.store.entries import read_status
 from nebel.store.queue import audit_verdicts
 
 TROUBLED = ("failing", "offline", "unhealthy")  # the states of a source that needs looking at
@@ -44,18 +45,7 @@ class Dashboard:
 
 
 def read_dashboard(database: Database, languages: LanguagePair, settings: Settings) -> Dashboard:
-    tallies = dashboard.tallies(database)
-    status = Status(
-        languages=str(languages),
-        documents=tallies["documents"],
-        sentence_pairs=database.fact("sentence_pairs", 0),
-        candidates=database.fact("candidates", 0),
-        beliefs=tallies["word"] + tallies["phrase"],
-        phrases=tallies["phrase"],
-        names=tallies["name"],
-        verdicts=tallies["verdicts"],
-        set_aside=tallies["set_aside"],
-    )
+    status = read_status(database, languages)
     return Dashboard(
         status,
         _growth(database),

@@ -23,7 +23,8 @@ def _strongest(column: str, columns: str, condition: str = "1") -> str:
     """SQL for the heaviest contenders with each given value of `column`. The limit bounds a term's cost."""
     return (
         f"SELECT {columns} FROM json_each(?) AS wanted CROSS JOIN contenders AS c ON c.id IN (SELECT id"
-        f" FROM contenders WHERE {column} = wanted.value AND {condition} ORDER BY weight DESC, id DESC LIMIT ?)"
+        f" FROM contenders WHERE {column} = wanted.value AND {condition}"
+        " ORDER BY weight DESC, id DESC LIMIT ?)"
     )
 
 
@@ -69,7 +70,7 @@ class Counts:
         return self._integers(_strongest("target_id", "target_id, c.id, weight"), 3, listed(targets), limit)
 
     def heaviest_wholes(self, parts: Records) -> Records:
-        """For word candidates: their id, then the weight, source id and target id of a phrase that holds them."""
+        """A word candidate's id, then the weight, source id and target id of a phrase that holds it."""
         return np.hstack(
             [
                 self._integers(
@@ -84,7 +85,7 @@ class Counts:
 
     def weights(self, ids: Records) -> Records:
         """Id, weight, source id and target id of those among the candidates that contend, sorted by id."""
-        sql = "SELECT c.id, weight, source_id, target_id FROM json_each(?) CROSS JOIN contenders AS c ON c.id = value"
+        sql = f"SELECT id, weight, source_id, target_id FROM contenders WHERE id {_AMONG} ORDER BY id"
         return self._integers(sql, 4, listed(np.unique(ids)))
 
     def add_terms(self, changes: Records) -> None:
@@ -99,7 +100,8 @@ class Counts:
             )
             fallen = listed(ids[amounts < 0])
             connection.execute(
-                f"DELETE FROM forms WHERE term_id IN (SELECT id FROM terms WHERE id {_AMONG} AND sentence_pairs = 0)",
+                "DELETE FROM forms WHERE term_id IN"
+                f" (SELECT id FROM terms WHERE id {_AMONG} AND sentence_pairs = 0)",
                 [fallen],
             )
             connection.execute(f"DELETE FROM terms WHERE id {_AMONG} AND sentence_pairs = 0", [fallen])
@@ -122,8 +124,9 @@ class Counts:
         about = contenders.description
         with self._database.transaction() as connection:
             write_rows(
-                connection, "INSERT INTO contenders {rows}", contenders.id, about["source_id"], about["target_id"],
-                weights, about["shape"], *about["tags"].T, *about["parts"].T, contenders.source, contenders.target,
+                connection, "INSERT INTO contenders {rows}", contenders.id, about["source_id"],
+                about["target_id"], weights, about["shape"], *about["tags"].T, *about["parts"].T,
+                contenders.source, contenders.target,
             )  # fmt: skip
             write_rows(connection, "INSERT OR IGNORE INTO stale {rows}", np.unique(about["source_id"]))
 

@@ -9,11 +9,6 @@ from nebel.store.entries import select_entries
 _LATEST_EVENTS = 500
 
 
-def tallies(database: Database) -> dict[str, int]:
-    """Beliefs by kind, and `verdicts`, `documents` and `set_aside`."""
-    return dict(database.rows("SELECT name, count FROM tallies"))
-
-
 def first_change(database: Database) -> int | None:
     """When the number of beliefs first changed."""
     return database.value("SELECT min(at) FROM growth")

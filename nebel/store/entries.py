@@ -2,6 +2,7 @@
 
 import json
 from array import array
+from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 from itertools import zip_longest
@@ -46,9 +47,9 @@ def best_entries(database: Database, *, candidates: bool = False, limit: int = -
 
 def explanation_of(database: Database, entry: int) -> dict[str, float]:
     """What each measure added to the entry's log-odds when it was last scored."""
-    sql = "SELECT names, explanation FROM entries JOIN measure_lists AS m ON m.id = measure_list WHERE entries.id = ?"
+    sql = "SELECT names, explanation FROM entries e, measure_lists m WHERE m.id = measure_list AND e.id = ?"
     return {
-        name: term / EXPLANATION_SCALE
+        str(name): term / EXPLANATION_SCALE
         for names, terms in database.rows(sql, [entry])
         for name, term in zip_longest(json.loads(names), array("b", terms or b""), fillvalue=0)
         if term
@@ -63,16 +64,21 @@ def list_documents(database: Database) -> list[DocumentInfo]:
     return [DocumentInfo(*row) for row in rows]
 
 
+def tallies(database: Database) -> dict[str, int]:
+    """Beliefs by kind, and `verdicts`, `documents` and `set_aside`."""
+    return dict(database.rows("SELECT name, count FROM tallies"))
+
+
 def read_status(database: Database, languages: LanguagePair) -> Status:
-    kinds = dict(database.rows("SELECT kind, count(*) FROM entries WHERE believed GROUP BY kind"))
+    counts = Counter(tallies(database))
     return Status(
         languages=str(languages),
-        documents=database.value("SELECT count(*) FROM documents"),
+        documents=counts["documents"],
         sentence_pairs=database.fact("sentence_pairs", 0),
         candidates=database.fact("candidates", 0),
-        beliefs=kinds.get("word", 0) + kinds.get("phrase", 0),
-        phrases=kinds.get("phrase", 0),
-        names=kinds.get("name", 0),
-        verdicts=database.value("SELECT count(*) FROM entries WHERE verdict IS NOT NULL"),
-        set_aside=database.value("SELECT count(*) FROM set_aside"),
+        beliefs=counts["word"] + counts["phrase"],
+        phrases=counts["phrase"],
+        names=counts["name"],
+        verdicts=counts["verdicts"],
+        set_aside=counts["set_aside"],
     )

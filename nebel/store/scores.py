@@ -10,6 +10,7 @@ from nebel.store.bulk import integer_columns, listed, to_blobs, write_rows
 from nebel.store.database import Database
 
 _AMONG = "IN (SELECT value FROM json_each(?))"
+_COMMONEST_BELIEFS = "FROM entries WHERE believed AND kind = 'word' ORDER BY sightings DESC LIMIT ?"
 
 
 class Scored(NamedTuple):
@@ -67,13 +68,12 @@ class Scores:
         )
 
     def commonest_beliefs(self, limit: int) -> list[tuple[str, str]]:
-        sql = "SELECT source, target FROM entries WHERE believed AND kind = 'word' ORDER BY sightings DESC LIMIT ?"
-        return self._database.rows(sql, [limit])
+        return self._database.rows(f"SELECT source, target {_COMMONEST_BELIEFS}", [limit])
 
     def inflected_beliefs(self, limit: int) -> list[tuple[str, str]]:
         """Beliefs with each form of one side that does not begin like its lemma, such as "went" or "fui"."""
         return self._database.rows(
-            "WITH common AS (SELECT * FROM entries WHERE believed AND kind = 'word' ORDER BY sightings DESC LIMIT ?)"
+            f"WITH common AS (SELECT * {_COMMONEST_BELIEFS})"
             " SELECT iif(side, source, form), iif(side, form, target) FROM common CROSS JOIN forms"
             " ON term_id IN (source_id, target_id) WHERE substr(form, 1, 5) != substr(lemma, 1, 5)",
             [limit],

@@ -9,7 +9,7 @@ _EVENTS = {True: "accepted", False: "rejected", None: "undone"}
 
 
 def save_verdicts(database: Database, verdicts: Iterable[tuple[str, str, bool | None]]) -> int:
-    """Accept, reject or (with None) leave to the machine each pair of tidy terms. Returns how many changed."""
+    """Accept, reject or (with None) undo each pair of tidy terms. Returns how many changed."""
     changed = 0
     with database.transaction() as connection:
         for source, target, accepted in verdicts:
@@ -19,7 +19,8 @@ def save_verdicts(database: Database, verdicts: Iterable[tuple[str, str, bool | 
                 continue
             ((score,),) = connection.execute(
                 "INSERT INTO entries (id, source_id, target_id, source, target, kind, verdict)"
-                " VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET verdict = excluded.verdict RETURNING score",
+                " VALUES (?, ?, ?, ?, ?, ?, ?)"
+                " ON CONFLICT DO UPDATE SET verdict = excluded.verdict RETURNING score",
                 (
                     entry,
                     source_id,

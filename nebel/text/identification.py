@@ -42,12 +42,13 @@ def _count_hits(text: str) -> tuple[Counter[str], int]:
         width, step = _SAMPLE_CHARACTERS // _SAMPLE_PLACES, len(text) // _SAMPLE_PLACES
         text = " ".join(text[place * step : place * step + width] for place in range(_SAMPLE_PLACES))
     words = Counter(_WORD.findall(text.lower()))
+    # A refrain such as "la la la" must not decide alone.
+    words = Counter({word: min(count, 2 + len(words) // 25) for word, count in words.items()})
     users = _languages_by_word()
     hits: Counter[str] = Counter()
     for word in filter(users.__contains__, words):
         for language in users[word]:
-            # A refrain such as "la la la" must not decide alone.
-            hits[language] += min(words[word], 2 + len(words) // 25)
+            hits[language] += words[word]
     return hits, words.total()
 
 

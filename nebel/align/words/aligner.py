@@ -1,14 +1,12 @@
 """Train on a batch of sentence pairs, with what is already known as the prior, and link its words."""
 
 import numpy as np
-from rapidfuzz.distance import LCSseq
-from rapidfuzz.process import cpdist
 
 from nebel.align.words import hmm
-from nebel.align.words.corpus import COUNT_SCALE, Links, Prior, Side
-from nebel.align.words.ibm1 import Lattice, plausible_cells
+from nebel.align.words.cognates import cognate_counts
+from nebel.align.words.corpus import Links, Prior, Side, summed
+from nebel.align.words.ibm1 import plausible_cells
 from nebel.arrays import Floats, Ints, in_threads, shares_of_work
-from nebel.cores import worker_count
 
 _ITERATIONS = 3
 _PAIR_SMOOTHING = 0.0001
@@ -18,25 +16,22 @@ _LEFT_OUT = 0.98  # the share of a link's own count that it may not use
 _JUMP_CLASSES = 60
 _JUMP_SMOOTHING = 50.0
 _JUMP_TEMPER = 0.8  # an exponent: jumps counted between likely links are too sharp
-_COGNATE_COUNT = 3.0  # for units that are spelt the same
-_LEAST_LIKENESS = 0.5
 
 
 def link_words(source: Side, target: Side, prior: Prior, least: float) -> Links:
     """The links whose posterior, averaged over both directions, is at least `least`."""
     lattice = plausible_cells(source, target, prior)
-    fixed = lattice.prior + _cognate_counts(source, target, lattice) + np.float32(_PAIR_SMOOTHING)
     sides = (source, target)
     entry_units = (lattice.entry_source, lattice.entry_target)
+    fixed = lattice.prior + cognate_counts(source, target, *entry_units) + np.float32(_PAIR_SMOOTHING)
     frequencies = [np.bincount(side.unit, minlength=len(side.spellings)) for side in sides]
     classes = [_jump_classes(frequency) for frequency in frequencies]
-    jump_counts = np.zeros((2, _JUMP_CLASSES + 1, hmm.JUMPS), np.int64)
     agreed, averaged = np.zeros((2, len(lattice.entry)), np.float32)
-    count = lattice.count
-    for iteration in range(_ITERATIONS):
+
+    def iterate(count: Floats, jump_counts: Ints) -> tuple[Floats, Ints]:
         weight = count + fixed
         models = [
-            _unit_model(np.bincount(units, count, len(frequency)), frequency, totals, iteration)
+            _unit_model(np.bincount(units, count, len(frequency)), frequency, totals)
             for units, frequency, totals in zip(entry_units, frequencies, prior[3:], strict=True)
         ]
         jumps = hmm.jump_weights(jump_counts, _JUMP_SMOOTHING) ** np.float32(_JUMP_TEMPER)
@@ -50,7 +45,11 @@ def link_words(source: Side, target: Side, prior: Prior, least: float) -> Links:
             return links, jumped
 
         links, jumped = zip(*in_threads(expect, shares_of_work(lattice.offsets)), strict=True)
-        count, jump_counts = (sum(links) / COUNT_SCALE).astype(np.float32), sum(jumped)
+        return summed(links), np.sum(jumped, axis=0)
+
+    counts = lattice.links, np.zeros((2, _JUMP_CLASSES + 1, hmm.JUMPS), np.int64)
+    for _ in range(_ITERATIONS):
+        counts = iterate(*counts)
 
     chosen = np.flatnonzero(averaged >= least)
     sentence = np.repeat(
@@ -63,7 +62,7 @@ def link_words(source: Side, target: Side, prior: Prior, least: float) -> Links:
     )
 
 
-def _unit_model(linked: Floats, frequency: Ints, known: Floats, iteration: int) -> Floats:
+def _unit_model(linked: Floats, frequency: Ints, known: Floats) -> Floats:
     """Per unit: the divisor of its link counts, and its weight when linked to nothing."""
     unlinked = np.maximum(frequency - linked, 0)
     unlinked = (unlinked + 0.5) / (frequency + 1) * (frequency + known)
@@ -77,16 +76,3 @@ def _jump_classes(frequency: Ints) -> Ints:
     classes = np.zeros(len(frequency), np.int32)
     classes[commonest] = np.arange(1, len(commonest) + 1)
     return classes
-
-
-def _cognate_counts(source: Side, target: Side, lattice: Lattice) -> Floats:
-    """Pseudo-counts for units that are spelt alike."""
-    similarity = cpdist(
-        np.array(source.spellings, object)[lattice.entry_source],
-        np.array(target.spellings, object)[lattice.entry_target],
-        scorer=LCSseq.normalized_similarity,
-        dtype=np.float32,
-        workers=worker_count(),
-    )
-    floor = _LEAST_LIKENESS
-    return (_COGNATE_COUNT * (np.maximum(similarity - floor, 0) / (1 - floor)) ** 2).astype(np.float32)

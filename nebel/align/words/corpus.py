@@ -1,5 +1,7 @@
 """What the word aligner takes and gives."""
 
+from collections.abc import Sequence
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -7,8 +9,14 @@ import numpy as np
 from nebel.arrays import Floats, Ints
 
 MAX_TOKENS = 250  # a longer sentence gets no links
+CELLS_PER_TOKEN = 7  # at most, in the lattice
 # Counts are summed as integers, so that the order of addition, and so the number of cores, cannot matter.
 COUNT_SCALE = float(1 << 20)
+
+
+def summed(counts: Sequence[Ints]) -> Floats:
+    """The workers' counts together, in links."""
+    return reduce(np.add, counts).astype(np.float32) * np.float32(1 / COUNT_SCALE)
 
 
 class Side(NamedTuple):
@@ -24,7 +32,7 @@ class Prior(NamedTuple):
 
     source: Ints
     target: Ints
-    count: Floats
+    links: Floats
     source_totals: Floats
     target_totals: Floats
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from nebel.align.words.corpus import COUNT_SCALE, MAX_TOKENS
+from nebel.align.words.corpus import CELLS_PER_TOKEN, COUNT_SCALE, MAX_TOKENS
 from nebel.arrays import Floats, Ints, kernel
 
 REACH = 7  # longer jumps share a weight
@@ -17,7 +17,7 @@ def expect(
     own_share: float, agreed: Floats, averaged: Floats, counts: Ints, jump_counts: Ints,
 ) -> None:  # fmt: skip
     """One expectation step in both directions. A model's columns are a unit's total and its null weight."""
-    most = MAX_TOKENS * 16
+    most = 2 * MAX_TOKENS * CELLS_PER_TOKEN
     emission, posterior = np.empty((2, 2, most), np.float32)
     order = np.empty((2, most), np.int32)
     starts = np.empty((2, MAX_TOKENS + 2), np.int32)
@@ -123,9 +123,9 @@ def _count_jumps(
     for step in range(len(emitted)):
         for cell in order[starts[step] : starts[step + 1]]:
             if posterior[cell] > 0.5:
-                jump = min(max(np.int64(states[cell]) - previous, -REACH), REACH)
+                jump = min(max(states[cell] - previous, -REACH), REACH)
                 counts[classes[emitted[step]], jump + REACH] += 1
-                previous = np.int64(states[cell])
+                previous = states[cell]
                 break
 
 

@@ -7,15 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nebel.align.words.corpus import COUNT_SCALE, MAX_TOKENS, Prior, Side
+from nebel.align.words.cognates import evident_cognate_counts
+from nebel.align.words.corpus import CELLS_PER_TOKEN, COUNT_SCALE, MAX_TOKENS, Prior, Side, summed
 from nebel.arrays import Floats, Ints, in_threads, kernel, offsets_of, run_of_each, shares_of_work
 
 _NULL_WEIGHT = 0.02
-_ITERATIONS = 2  # after a count of co-occurrences; more made the HMM no better
+_COGNATE_SHARE = 0.3
 _SMOOTHING = 0.01
 _PLAUSIBLE = 0.02  # the posterior, in either direction, from which a cell is kept
 _TENSION = 4.0  # how strongly links are drawn to the diagonal
-MAX_CELLS_PER_TOKEN = 6
 
 
 class Lattice(NamedTuple):
@@ -27,7 +27,7 @@ class Lattice(NamedTuple):
     entry: Ints
     entry_source: Ints  # per entry: unit
     entry_target: Ints
-    count: Floats  # per entry: expected links in this text
+    links: Floats  # per entry: expected links in this text
     prior: Floats
 
 
@@ -42,7 +42,7 @@ def plausible_cells(source: Side, target: Side, prior: Prior) -> Lattice:
     _place_prior(
         prior.source[order].astype(np.int32),
         prior.target[order].astype(np.int32),
-        prior.count[order].astype(np.float32),
+        prior.links[order].astype(np.float32),
         row_offsets,
         entry_target,
         np.full(len(target.spellings), -1),
@@ -53,40 +53,36 @@ def plausible_cells(source: Side, target: Side, prior: Prior) -> Lattice:
         (_NULL_WEIGHT * (seen + totals) / max((seen + totals).sum(), 1)).astype(np.float32)
         for seen, totals in zip(frequency, (prior.source_totals, prior.target_totals), strict=True)
     ]
-    shares = shares_of_work(cell_offsets)
-    iterations = _ITERATIONS
-    for iteration in range(iterations):
-        scales = [
-            totals.astype(np.float64) + _SMOOTHING for totals in (prior.source_totals, prior.target_totals)
-        ]
+    fixed = known + _COGNATE_SHARE * evident_cognate_counts(source, target, entry_source, entry_target)
+
+    def iterate(count: Floats, keep: float) -> tuple[Floats, Ints, Ints, Ints]:
+        scales = [totals + _SMOOTHING for totals in (prior.source_totals, prior.target_totals)]
         _add_margins(entry_source, entry_target, count, *scales)
-        weight = count + known
-        inverse = [(1 / scale).astype(np.float32) for scale in scales]
-        keep = _PLAUSIBLE if iteration == iterations - 1 else 0.0
+        weight, inverse = count + fixed, [(1 / scale).astype(np.float32) for scale in scales]
 
         def expect(share: tuple[int, int]) -> tuple[Ints, Ints, Ints, Ints]:
             first, last = share
-            room = (
-                np.sum(source_lengths[first:last] + widths[first:last]) * MAX_CELLS_PER_TOKEN if keep else 0
-            )
+            room = np.sum(source_lengths[first:last] + widths[first:last]) * CELLS_PER_TOKEN * (keep > 0)
             counts, sizes = np.zeros(len(weight), np.int64), np.zeros(last - first, np.int64)
             places, entries = np.empty((room, 2), np.uint8), np.empty(room, np.int32)
             _expect(
                 first, last, source.offsets, source.unit, target.offsets, target.unit, cell_offsets, cells,
-                row_offsets, weight, *inverse, *null, _TENSION, keep, counts, sizes, places, entries,
+                row_offsets, weight, *inverse, *null, keep, counts, sizes, places, entries,
             )  # fmt: skip
             return counts, sizes, places[: sizes.sum()], entries[: sizes.sum()]
 
-        counts, sizes, places, entries = zip(*in_threads(expect, shares), strict=True)
-        count = sum(counts).astype(np.float32) * np.float32(1 / COUNT_SCALE)
+        counts, *listed = zip(*in_threads(expect, shares_of_work(cell_offsets)), strict=True)
+        sizes, places, entries = map(np.concatenate, listed)
+        return summed(counts), sizes, places, entries
 
-    entry, place = np.concatenate(entries), np.concatenate(places)
+    # Two iterations follow the count of co-occurrences. More made the HMM no better.
+    count, sizes, place, entry = iterate(iterate(count, 0.0)[0], _PLAUSIBLE)
     used = np.zeros(len(count), bool)
     used[entry] = True
     renumbered = np.cumsum(used, dtype=np.int32) - 1
     kept = np.flatnonzero(used)
     return Lattice(
-        offsets_of(np.concatenate(sizes)), place[:, 0].copy(), place[:, 1].copy(), renumbered[entry],
+        offsets_of(sizes), place[:, 0].copy(), place[:, 1].copy(), renumbered[entry],
         entry_source[kept], entry_target[kept], count[kept], known[kept],
     )  # fmt: skip
 
@@ -179,7 +175,7 @@ def _add_margins(source: Ints, target: Ints, count: Floats, source_sums: Floats,
 def _expect(
     first: int, last: int, source_offsets: Ints, source_unit: Ints, target_offsets: Ints, target_unit: Ints,
     cell_offsets: Ints, cells: Ints, row_offsets: Ints, weight: Floats, source_scale: Floats,
-    target_scale: Floats, source_null: Floats, target_null: Floats, tension: float, keep: float,
+    target_scale: Floats, source_null: Floats, target_null: Floats, keep: float,
     counts: Ints, sizes: Ints, places: Ints, entries: Ints,
 ) -> None:  # fmt: skip
     """Add the product of both directions' posteriors to `counts`; list the cells above `keep`, if given."""
@@ -193,12 +189,12 @@ def _expect(
         targets = target_unit[target_offsets[sentence] : target_offsets[sentence + 1]]
         height, width = len(sources), len(targets)
         for j in range(width):
-            rising[j] = np.exp(np.float32(tension * (j + 0.5) / width))
+            rising[j] = np.exp(np.float32(_TENSION * (j + 0.5) / width))
             falling[j] = 1 / rising[j]
             scale[j] = target_scale[targets[j]]
             column[j] = target_null[targets[j]] * height
         for i in range(height):
-            up = np.exp(np.float32(tension * (i + 0.5) / height))
+            up = np.exp(np.float32(_TENSION * (i + 0.5) / height))
             down = np.float32(1) / up
             own_cells = cells[cell_offsets[sentence] + i * width :]
             own_weight, own_scale = weight[row_offsets[sources[i]] :], source_scale[sources[i]]
@@ -211,18 +207,33 @@ def _expect(
             row[i] = 1 / total
         for j in range(width):
             column[j] = 1 / column[j]
-        room = listed + MAX_CELLS_PER_TOKEN * (height + width)
+        # Where little is known nearly every cell is plausible, so the bar rises until they fit.
+        bar = np.float32(keep)
+        while keep and height * width > CELLS_PER_TOKEN * (height + width):
+            above = 0
+            for i in range(height):
+                own_scale, own_total = source_scale[sources[i]], row[i]
+                for j in range(width):
+                    above += scores[i, j] * max(own_scale * column[j], scale[j] * own_total) > bar
+            if above <= (CELLS_PER_TOKEN - 1) * (height + width):
+                break
+            bar *= np.float32(1.5)
         start = listed
         for i in range(height):
             own_cells = cells[cell_offsets[sentence] + i * width :]
-            own_row, own_scale = row_offsets[sources[i]], source_scale[sources[i]]
+            own_counts, own_scale, own_total = (
+                counts[row_offsets[sources[i]] :],
+                source_scale[sources[i]],
+                row[i],
+            )
             for j in range(width):
-                forward, backward = scores[i, j] * own_scale * column[j], scores[i, j] * scale[j] * row[i]
-                entry = np.uint64(own_row + own_cells[j])
-                if keep == 0:
-                    counts[entry] += np.int32(forward * backward * np.float32(COUNT_SCALE))
-                elif max(forward, backward) > keep and listed < room:
-                    counts[entry] += np.int32(forward * backward * np.float32(COUNT_SCALE))
-                    places[listed, 0], places[listed, 1], entries[listed] = i, j, entry
-                    listed += 1
+                forward, backward = scores[i, j] * own_scale * column[j], scores[i, j] * scale[j] * own_total
+                if keep == 0 or max(forward, backward) > bar:
+                    own_counts[np.uint32(own_cells[j])] += np.int32(
+                        forward * backward * np.float32(COUNT_SCALE)
+                    )
+                    if keep and listed - start < CELLS_PER_TOKEN * (height + width):
+                        places[listed, 0], places[listed, 1] = i, j
+                        entries[listed] = row_offsets[sources[i]] + own_cells[j]
+                        listed += 1
         sizes[sentence - first] = listed - start

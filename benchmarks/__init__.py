@@ -1,0 +1,1 @@
+"""Measurements that docs/benchmarks.md reports. Run each as `python -m benchmarks.NAME`."""
