@@ -10,7 +10,7 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from nebel.errors import NebelError, UsageError
-from nebel.web import dashboard, export, lookup, monitoring, reference, review, senses
+from nebel.web import analysis, dashboard, export, lookup, monitoring, reference, review, senses
 from nebel.web.guard import Guard
 from nebel.web.pages import Section, render
 from nebel.workspace import Workspace
@@ -21,6 +21,7 @@ SECTIONS = [
     Section(senses.router, "In context", "/translate"),
     Section(review.router, "Review", "/review"),
     Section(dashboard.router, "Dashboard", "/dashboard"),
+    Section(analysis.router, "Analyse", "/analyze"),
     Section(export.router, "Export", "/export"),
     Section(reference.router, "API", "/docs"),
     Section(monitoring.router),

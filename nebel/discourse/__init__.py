@@ -1,0 +1,1 @@
+"""Entities, roles, relations, coreference and summaries. Every stage is a function from data to data."""

@@ -1,0 +1,41 @@
+"""A caller's text as clean sentences, and the language that it is in."""
+
+import re
+import unicodedata
+
+from nebel.errors import UsageError
+from nebel.formats.plain import read_plain_text
+from nebel.text.cleaning import clean_line
+from nebel.text.identification import guess_language, is_language
+from nebel.text.sentences import split_sentences
+
+DEFAULT_LANGUAGE = "pt"
+MAX_CHARACTERS = 5_000_000
+MAX_BYTES = 4 * MAX_CHARACTERS
+
+_BREAK_IN_SENTENCE = re.compile(r"(?<=[\w,])[ \t]{0,8}\n[ \t]{0,8}(?=[a-zà-ÿ])")
+
+
+def language_of_text(text: str, expected: str | None = None) -> str:
+    """The expected language, else Portuguese, unless the words say otherwise."""
+    if expected and is_language(text, expected):
+        return expected
+    return guess_language(text) or DEFAULT_LANGUAGE
+
+
+def sentences_of(text: str, language: str, *, tokenized: bool) -> list[str]:
+    """Paragraphs may be hard-wrapped. `tokenized` text has a sentence to a line, and is not cleaned."""
+    if len(text) > MAX_CHARACTERS:
+        raise UsageError(f"The text is over the limit of {MAX_CHARACTERS:,} characters. Give it in parts.")
+    text = text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
+    if tokenized:
+        lines = (" ".join(line.split()) for line in unicodedata.normalize("NFC", text).split("\n"))
+        sentences = list(filter(None, lines))
+    else:
+        passages = read_plain_text(text).passages
+        if not any("\n" in passage for passage in passages):
+            passages = _BREAK_IN_SENTENCE.sub(" ", text).split("\n")
+        sentences = [part for passage in passages for part in split_sentences(clean_line(passage), language)]
+    if not sentences:
+        raise UsageError("The text is empty. Give at least one sentence.")
+    return sentences

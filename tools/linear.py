@@ -1,0 +1,33 @@
+"""Fit `nebel.discourse.linear.LinearModel` with scikit-learn."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.linear_model import LogisticRegression
+
+from nebel.discourse.linear import BIAS, LinearModel
+
+_LEAST_WEIGHT = 0.05
+
+
+def fit_linear(
+    examples: Sequence[Sequence[str]],
+    labels: Sequence[str],
+    classes: list[str],
+    *,
+    strength: float,
+    balanced: bool = False,
+) -> LinearModel:
+    """`strength` is scikit-learn's C. Features that hardly matter are left out."""
+    vectoriser = CountVectorizer(analyzer=list, dtype=np.float32)
+    regression = LogisticRegression(C=strength, class_weight="balanced" if balanced else None, max_iter=200)
+    regression.fit(vectoriser.fit_transform(examples), list(map(classes.index, labels)))
+    weights = np.vstack([regression.intercept_, regression.coef_.T])
+    if len(classes) == 2:
+        weights = np.hstack([np.zeros_like(weights), weights])
+    names = [BIAS, *vectoriser.get_feature_names_out()]
+    kept = [row for row, own in enumerate(weights) if not row or np.abs(own).max() >= _LEAST_WEIGHT]
+    return LinearModel(
+        classes, {names[row]: place for place, row in enumerate(kept)}, weights[kept].astype(float)
+    )
