@@ -54,7 +54,7 @@ class RemoteFile(io.RawIOBase):
         self._client, self._url, self._folder = client, url, folder
         self._position = 0
         note = folder / "size"
-        if not note.exists():
+        if not note.exists() or not note.stat().st_size:  # a crash or a full disk can leave it empty
             reply = self._fetch(0, 0, BLOCK_BYTES)
             total = reply.headers.get("Content-Range", "").rpartition("/")[2]
             note.write_text(total if reply.status == 206 else str((folder / "0").stat().st_size))

@@ -77,7 +77,7 @@ class Journal:
         return self._database.fact("settled_answers", 0)
 
     def _rows(self) -> list[tuple[int, list[Answer]]]:
-        if not self._path.exists():
+        if not self._path.exists() or not self._path.stat().st_size:  # a full disk can leave it empty
             return []
         with self._connected() as connection:
             rows = connection.execute("SELECT * FROM answers WHERE id > ? ORDER BY id", [self._settled()])
