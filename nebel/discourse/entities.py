@@ -29,6 +29,7 @@ LONGEST_NAME = 12
 
 _LEAST_PROBABILITY = 0.4
 _PIPELINE_TYPES = {"PERSON": "PER", "GPE": "LOC", "FAC": "LOC"} | {kind: kind for kind in TYPES}
+_NEVER_NAMES = (Tag.INTJ, Tag.VERB, Tag.AUX, Tag.ADV, Tag.PRON)
 _OPENERS = frozenset('«"“(:-–—')
 
 
@@ -128,7 +129,8 @@ class Describer:
         words = sentence.words
         shapes = [self._shape(word, words) for word in words]
         for start, first in enumerate(words):
-            if not _is_capitalised(first):
+            # The capital of a greeting or a verb that opens a sentence means nothing.
+            if not _is_capitalised(first) or (shapes[start][0] == "^" and first.tag in _NEVER_NAMES):
                 continue
             gap = 0
             for last in words[start : start + LONGEST_NAME]:
@@ -214,6 +216,9 @@ class Describer:
         )
         yield f"role {top.label}"
         yield f"article {article} {shapes[own.start].lstrip('^')[:2]}"
+        # "A Vivo" and "o Benfica" take the article of an unsaid "empresa" or "clube", whatever their ending.
+        yield f"agreement {article} {top.lower[-1]}"
+        yield f"agreement {article} {top.lower[-1]} {len(own) > 1} {top.tag.name}"
         yield f"marked {top.label} {preposition} {article}"
         if top.head:
             yield f"governor {top.label} {top.head.lemma}"

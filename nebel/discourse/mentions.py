@@ -47,6 +47,11 @@ class Mention:
     def sentence(self) -> int:
         return self.head.sentence
 
+    def fits(self, other: "Mention") -> bool:
+        """Links between different nouns are the least sure, and only those in full agreement are acted on."""
+        agreeing = (self.gender, self.number) == (other.gender, other.number)
+        return agreeing and (self.key == other.key or self.kind == other.kind != "")
+
 
 def find_mentions(sentences: Sequence[Sentence], names: Sequence[Name], lists: Wordlists) -> list[Mention]:
     """In the order of the text, a phrase before those inside it."""
@@ -94,7 +99,10 @@ class _Finder:
                 yield self._phrase(word, range(word.index, last + 1), "")
 
     def _heads_phrase(self, word: Word) -> bool:
-        if word.label in (*_NAME_PARTS, "case", "mark", "amod", "det", "nummod", "punct"):
+        if (
+            word.label in (*_NAME_PARTS, "case", "mark", "amod", "det", "nummod", "punct")
+            or len(word.form) < 2
+        ):
             return False
         if word.tag in (Tag.NOUN, Tag.PROPN):
             return True
@@ -136,7 +144,7 @@ class _Finder:
             ),
             "other" if articles else "",
         )
-        named = bool(kind) or (parts[0].form != parts[0].lower and (head.tag == Tag.PROPN or start > 0))
+        named = bool(kind) or (parts[0].form != parts[0].lower and (head.tag == Tag.PROPN or core.start > 0))
         form: Form = "other"
         if named:
             form = "name"

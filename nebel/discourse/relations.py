@@ -53,7 +53,7 @@ class Resolver:
             for mention in chain:
                 if mention.name and not (named and set(mention.name) <= set(named.name)):
                     named = mention
-                if named and (mention.name or mention.form == "pronoun" or _fits(mention, named)):
+                if named and (mention.name or mention.form == "pronoun" or mention.fits(named)):
                     self._named_before[mention] = named
 
     def names(self, word: Word | None) -> list[str]:
@@ -95,8 +95,3 @@ class Resolver:
                 number = "Plur" if subject.dependent("conj") else mention.number if mention else ""
                 return subject if number == features.get("Number") else None
         return None
-
-
-def _fits(description: Mention, name: Mention) -> bool:
-    """Links from a noun to a name are the least sure, so only those in full agreement make relations."""
-    return (description.kind, description.gender, description.number) == (name.kind, name.gender, name.number)

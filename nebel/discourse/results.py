@@ -46,7 +46,7 @@ class Relation:
     sentence: int
     predicate: int
     qualifier: str | None
-    """The verb that the action depends on, if it is only wished, tried or possible: "querer", "poder"."""
+    """What keeps the action from being plain fact, such as "querer", "negar", "se" or "?"."""
     translation: str | None = None
     """Of the action, into the lexicon's other language."""
 

@@ -23,7 +23,7 @@ class Frame:
     arg1: Word | None
     negated: bool
     governor: Word | None
-    """The verb whose complement this is, unless that only marks time: "quer" in "quer vender"."""
+    """The word that keeps it from being plain fact: "quer" in "quer vender", "se" in "se vender"."""
     hidden_subject: bool
     """An active finite verb with its subject left unsaid."""
 
@@ -47,6 +47,11 @@ def _is_verb(word: Word) -> bool:
     return "VerbForm" in word.features and word.dependent(*SUBJECTS, "obl:agent", "obj") is not None
 
 
+def _form_of(verb: Word) -> str | None:
+    """That of its first auxiliary, if it has one: "ter sido vendida" is an infinitive."""
+    return (verb.dependent("aux", "aux:pass") or verb).features.get("VerbForm")
+
+
 def preposition_of(word: Word) -> str | None:
     marker = word.dependent("case")
     return marker.lower if marker else None
@@ -66,7 +71,7 @@ class _Reader:
         return (
             self._lists.verb_is("auxiliary", verb.lemma)
             and verb.dependent("obj") is None
-            and any(child.features.get("VerbForm") in ("Inf", "Ger") for child in verb.dependents("xcomp"))
+            and any(_form_of(child) in ("Inf", "Ger") for child in verb.dependents("xcomp"))
         )
 
     def frame(self, verb: Word) -> Frame:
@@ -200,7 +205,14 @@ class _Reader:
             if verb.label == "xcomp" and not self._lists.verb_is("factual", head.lemma):
                 governor = governor or head
             verb = head
-        return negated, governor
+        return negated, governor or self._doubt(verb)
+
+    def _doubt(self, verb: Word) -> Word | None:
+        """What makes a clause a condition, an aim, a question or someone's claim."""
+        for child in verb.dependents("mark", "punct"):
+            if child.form == "?" or self._lists.is_a("conditions", child.lower):
+                return child
+        return verb.head if verb.label in ("ccomp", "csubj") else None
 
 
 def _agree(first: Word, second: Word) -> bool:

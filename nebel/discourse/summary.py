@@ -69,7 +69,9 @@ def _needs(mention: Mention, fullest: Mention) -> bool:
         return False
     if mention.form == "name":
         return set(mention.name) < set(fullest.name) and mention.head.label != "appos"
-    return mention.form != "other" and (mention.form == "pronoun" or _fullness(fullest) > _fullness(mention))
+    if mention.form == "pronoun":
+        return fullest.number in (mention.number, "")
+    return mention.form != "other" and mention.fits(fullest) and _fullness(fullest) > _fullness(mention)
 
 
 def _rewrite(place: int, pairs: list[tuple[Mention, Mention]], reading: Reading) -> Extract:

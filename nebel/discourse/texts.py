@@ -5,6 +5,7 @@ import unicodedata
 
 from nebel.errors import UsageError
 from nebel.formats.plain import read_plain_text
+from nebel.syntax.parser import has_parser
 from nebel.text.cleaning import clean_line
 from nebel.text.identification import guess_language, is_language
 from nebel.text.sentences import split_sentences
@@ -20,7 +21,11 @@ def language_of_text(text: str, expected: str | None = None) -> str:
     """The expected language, else Portuguese, unless the words say otherwise."""
     if expected and is_language(text, expected):
         return expected
-    return guess_language(text) or DEFAULT_LANGUAGE
+    guess = guess_language(text)
+    # A short line can look like a neighbouring language, so it takes clear evidence to refuse one.
+    if guess and (has_parser(guess) or not is_language(text, DEFAULT_LANGUAGE)):
+        return guess
+    return DEFAULT_LANGUAGE
 
 
 def sentences_of(text: str, language: str, *, tokenized: bool) -> list[str]:

@@ -44,9 +44,19 @@ def test_relations(analyst, text, expected):
     assert triples(analyst.analyze(text)) == expected
 
 
-def test_a_wish_is_marked_and_the_action_translated(analyst):
-    (relation,) = analyst.analyze("A PT quer vender a Vivo.").relations
-    assert (relation.action, relation.qualifier, relation.translation) == ("vender", "querer", "sell")
+@pytest.mark.parametrize(
+    ("text", "qualifier"),
+    [
+        ("A PT vendeu a Vivo.", None),
+        ("A PT quer vender a Vivo.", "querer"),
+        ("O ministro negou que a PT vendeu a Vivo.", "negar"),
+        ("Se a PT vender a Vivo, o mercado cresce.", "se"),
+        ("A PT vendeu a Vivo?", "?"),
+    ],
+)
+def test_what_is_not_plain_fact_is_marked(analyst, text, qualifier):
+    (relation,) = analyst.analyze(text).relations
+    assert (relation.action, relation.qualifier, relation.translation) == ("vender", qualifier, "sell")
 
 
 def test_pronouns_are_resolved_through_chains(analyst):
@@ -58,6 +68,11 @@ def test_pronouns_are_resolved_through_chains(analyst):
 def test_two_people_with_one_surname_stay_apart(analyst):
     text = "Carlos Mendes chegou ontem. Paulo Mendes saiu hoje. Carlos Mendes ficou."
     assert [[span.sentence for span in chain] for chain in analyst.analyze(text).chains] == [[0, 2]]
+
+
+def test_the_capital_that_opens_a_sentence_makes_no_entity(analyst):
+    entities = analyst.analyze("Oi, tudo bem? Claro que sim. Vivo em Lisboa.").entities
+    assert [entity.text for entity in entities] == ["Lisboa"]
 
 
 def test_entities_have_types_and_token_offsets(analyst):
