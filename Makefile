@@ -1,19 +1,21 @@
 PYTHON ?= python3
+EXTRAS ?= dev,cluster
 BIN = .venv/bin
+INSTALLED = .venv/installed-$(EXTRAS)
 
 .PHONY: demo test lint
-demo: .venv/installed
+demo: $(INSTALLED)
 	$(BIN)/nebel demo --once
 
-test: .venv/installed
-	$(BIN)/pytest
+test: $(INSTALLED)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
-lint: .venv/installed
+lint: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-.venv/installed: pyproject.toml constraints.txt
+$(INSTALLED): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[$(EXTRAS)]'
 	touch $@

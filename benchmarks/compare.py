@@ -63,7 +63,7 @@ def links(data: Path, scratch: Path) -> None:
 
 
 def lemmatised(workspace: Workspace) -> list[Path]:
-    """The sentence pairs that Nebel learnt from, with Nebel's lemmas: the peers get its preprocessing free."""
+    """The sentence pairs that Nebel learnt from, as Nebel's lemmas: the peers get its preprocessing free."""
     files = []
     for column, code in zip(("source", "target"), CODES, strict=True):
         analysis = analyse(

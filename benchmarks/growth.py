@@ -8,6 +8,7 @@ vocabulary keeps growing. Each size adds to the workspace of the size before, in
 
 import argparse
 import statistics
+import time
 from collections.abc import Iterator
 from functools import partial
 from itertools import islice
@@ -45,12 +46,16 @@ def measure(workspace: Workspace, episodes: list[Document]) -> dict[str, object]
     )
     with workspace.learner() as learner:
         learner.learn(episodes[:1])  # loads the models, as a running daemon has
+        stages: list[float] = []
         steps = [
-            (milliseconds(partial(learner.count, [one])), milliseconds(partial(learner.learn, [])))
+            (
+                milliseconds(partial(learner.learn, [one], lambda _: stages.append(time.perf_counter()))),
+                1000 * (time.perf_counter() - stages[-1]),
+            )
             for one in episodes[1:]
         ]
-        figures["one more episode"] = median([sum(step) for step in steps])
-        figures["of which promotion"] = median([step[1] for step in steps])
+        figures["one more episode"] = median([whole for whole, _ in steps])
+        figures["of which promotion"] = median([last_stage for _, last_stage in steps])
         with database.transaction() as connection:
             connection.execute("UPDATE documents SET reread_from = 0 WHERE id <= ?", [REREAD_TRIAL])
         before = workspace.status().candidates

@@ -9,10 +9,10 @@ from nebel.identity import digest
 from nebel.learn.digests import Digests, is_one_work
 from nebel.store.documents import Documents, StoredDocument
 
-# Together these keep a batch under 1 GB.
-_BATCH_CHARACTERS = 14_000_000
-_BATCH_AREA = 1_200_000_000  # the products of paired sentences' lengths, which the aligner's cells follow
-_BATCH_DOCUMENTS = 5000
+# These bound the memory that learning takes.
+_BATCH_CHARACTERS = 7_000_000
+_BATCH_AREA = 600_000_000  # the products of paired sentences' lengths, which the aligner's cells follow
+_BATCH_PAIRS, _BATCH_DOCUMENTS = 60_000, 5000
 
 _SAME_WORK_SHARE = 0.34
 
@@ -40,13 +40,14 @@ class Batch:
         self._next_id = documents.next_id()
         self._texts: set[int] = set()
         self._pairs: set[int] = set()
-        self._characters = self._area = 0
+        self._size = self._characters = self._area = 0
 
     @property
     def is_full(self) -> bool:
         return (
             self._characters > _BATCH_CHARACTERS
             or self._area > _BATCH_AREA
+            or self._size > _BATCH_PAIRS
             or len(self.arrivals) >= _BATCH_DOCUMENTS
         )
 
@@ -94,6 +95,7 @@ class Batch:
             self._pairs.update(distinct)
         arrival.pairs = list(distinct.values())
         arrival.stored.sentence_pairs = len(distinct)
+        self._size += len(distinct)
         self._characters += sum(len(source) + len(target) for source, target, _ in arrival.pairs)
         self._area += sum(len(source) * len(target) for source, target, _ in arrival.pairs)
         self.arrivals.append(arrival)

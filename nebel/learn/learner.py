@@ -57,7 +57,7 @@ class Learner:
         """Learn what is new in the documents. One that cannot be used is set aside, and the rest go on."""
         report = self.count(documents, progress)
         progress("Scoring")
-        score_due(self._database, self._promotion, report)
+        score_due(self._database, self._promotion, report, finish=False)
         return report
 
     def warm_up(self) -> None:

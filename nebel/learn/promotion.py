@@ -38,7 +38,7 @@ from nebel.store.scores import Event, Scored, Scores
 KNOWN_BELIEFS = 10_000  # the commonest, from which affix patterns and synonyms are learnt
 _JUDGED_TERMS = 2000  # at most this many are fetched to teach the promoter
 _DEMOTION_MARGIN = 0.05  # keeps an entry near the threshold from coming and going
-_WORTH_KEEPING = 0.05
+_WORTH_KEEPING = 0.1  # below this, only a word's best candidate is kept as an entry
 
 
 class Changes(NamedTuple):
@@ -91,7 +91,10 @@ class Promotion:
         promoted = confidence >= self._threshold - _DEMOTION_MARGIN * before
         judged = np.isin(table.id, pair_id(*verdicts[:2]))
         kept = np.flatnonzero(
-            promoted | judged | (confidence >= _WORTH_KEEPING) | (confidence >= table.best_rival(confidence))
+            promoted
+            | judged
+            | (confidence >= _WORTH_KEEPING)
+            | (~table.is_phrase & (confidence >= table.best_rival(confidence)))
         )
         kept = kept[np.argsort(table.id[kept])]
         rising, falling = np.flatnonzero(promoted & ~before), np.flatnonzero(before & ~promoted)

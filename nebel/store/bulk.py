@@ -20,19 +20,18 @@ def listed(values: Records | Sequence[Any]) -> str:
 
 def write_rows(connection: sqlite3.Connection, sql: str, *columns: Records | Sequence[Any]) -> None:
     """Run `sql`, whose `{rows}` stands for a VALUES list. Many rows to a statement halve the cost of each."""
-    lists = [column.tolist() if isinstance(column, np.ndarray) else column for column in columns]
-    values, row = list(chain.from_iterable(zip(*lists, strict=True))), f"({','.join('?' * len(columns))})"
-    step = _ROWS_PER_STATEMENT * len(columns)
-    whole = len(values) - len(values) % step
-    if whole:
-        connection.executemany(
-            sql.format(rows="VALUES " + ",".join([row] * _ROWS_PER_STATEMENT)),
-            (values[start : start + step] for start in range(0, whole, step)),
+    row = f"({','.join('?' * len(columns))})"
+    for start in range(0, len(columns[0]), _ROWS_PER_STATEMENT):
+        parts = (column[start : start + _ROWS_PER_STATEMENT] for column in columns)
+        rows = list(
+            zip(*(part.tolist() if isinstance(part, np.ndarray) else part for part in parts), strict=True)
         )
-    connection.executemany(
-        sql.format(rows="VALUES " + row),
-        (values[start : start + len(columns)] for start in range(whole, len(values), len(columns))),
-    )
+        if len(rows) == _ROWS_PER_STATEMENT:
+            connection.execute(
+                sql.format(rows="VALUES " + ",".join([row] * len(rows))), [*chain.from_iterable(rows)]
+            )
+        else:  # one more length of statement would cost more to compile than it saves
+            connection.executemany(sql.format(rows="VALUES " + row), rows)
 
 
 def integer_columns(rows: list[tuple[int, ...]], width: int) -> Records:

@@ -5,7 +5,7 @@ import pytest
 from nebel.documents import Document, FilePair, TextFile, Unreadable
 from nebel.errors import NebelError, UsageError, WorkspaceBusyError
 from nebel.identity import entry_id
-from nebel.learn import stages
+from nebel.learn import scoring, stages
 from nebel.store.entries import explanation_of
 from nebel.store.sentences import examples_of
 from nebel.workspace import Workspace
@@ -182,3 +182,14 @@ def test_a_failed_commit_leaves_no_trace(workspace):
 def test_there_is_one_learner_at_a_time(workspace):
     with workspace.learner(), pytest.raises(WorkspaceBusyError, match="already learning"):
         learn(Workspace(workspace.folder))
+
+
+def test_common_words_wait_for_an_idle_cycle_after_a_little_new_text(workspace, monkeypatch):
+    monkeypatch.setattr(scoring, "_WELL_KNOWN", 20)
+    pairs = sentence_pairs(300)
+    with workspace.learner() as learner:
+        learner.learn([bitext("much", pairs[2:])])
+        learner.learn([bitext("little", pairs[:2], variety="pt-PT")])
+        assert not any(entry.varieties for entry in workspace.beliefs())
+        assert learner.idle()
+    assert any(entry.varieties == ("pt-PT",) for entry in workspace.beliefs())
