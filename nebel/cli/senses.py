@@ -1,19 +1,16 @@
 """`nebel translate` and `nebel senses`."""
 
-import gc
 import json
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from nebel.cli.options import AsJson, Languages, State, open_workspace
-
-if TYPE_CHECKING:
-    from nebel.settings import Settings
+from nebel.cli.startup import quick_imports
 
 app = typer.Typer()
 senses = typer.Typer(no_args_is_help=True, help="Train, inspect and evaluate the word-sense models.")
@@ -42,23 +39,6 @@ def _progress(description: str) -> Iterator[Callable[[float], None]]:
         yield lambda share: bar.update(task, total=1, completed=share)
 
 
-@contextmanager
-def _quick_start(settings: "Settings") -> Iterator[None]:
-    """Most of a short command's time goes on imports. spaCy loads torch wherever it is installed, though
-    the shipped parsers never use it, and the garbage collector keeps scanning the new modules."""
-    spare_torch = not (settings.neural.enabled or settings.senses.pipelines or "torch" in sys.modules)
-    if spare_torch:
-        sys.modules["torch"] = None  # type: ignore[assignment]
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.freeze()
-        gc.enable()
-        if spare_torch:
-            del sys.modules["torch"]
-
-
 @app.command()
 def translate(
     text: Annotated[
@@ -80,10 +60,11 @@ def translate(
         from nebel.formats.decoding import decode
 
         text = decode(sys.stdin.buffer.read(4 * MAX_CHARACTERS + 8), workspace.languages)
-    with _quick_start(workspace.settings):
+    settings = workspace.settings
+    with quick_imports(with_torch=settings.neural.enabled or bool(settings.senses.pipelines)):
         translations = workspace.senses.translate(text, language=language, partial=partial)
     if not workspace.senses.is_trained:
-        print("No sense is chosen by its context until you run `nebel senses train`.", file=sys.stderr)
+        print("To choose senses by their context, run `nebel senses train`.", file=sys.stderr)
     if as_json:
         print(json.dumps(translations, default=vars))
         return

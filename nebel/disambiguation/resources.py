@@ -11,7 +11,7 @@ from nebel.senses.vectors import Encoder
 from nebel.senses.wordnet import WordNet
 from nebel.settings import Settings
 
-_MODEL_VERSION = 1  # raise it when facts or weights change their meaning, and stored models are retrained
+_MODEL_VERSION = 2  # raise it when facts or weights change their meaning, and stored models are retrained
 
 
 class Resources:

@@ -45,7 +45,7 @@ class Senses:
 
     @property
     def is_trained(self) -> bool:
-        return self._store.rest_on(self._resources.grounds) and self._store.count() > 0
+        return self._store.last_trained_on() == self._resources.grounds
 
     def translate(self, text: str, *, language: str | None = None, partial: str = "") -> list[Translation]:
         """Each word and phrase of the text, in order. `partial` is a sentence's translation so far."""
@@ -76,7 +76,9 @@ class Senses:
         self, *, thorough: bool = True, progress: Callable[[float], None] = lambda share: None
     ) -> TrainingReport:
         """Train the words whose senses or examples changed. Unless `thorough`, a few new examples wait."""
-        return self._trainer(need_text=thorough).train(self._store.due_words(any_change=thorough), progress)
+        report = self._trainer(need_text=thorough).train(self._store.due_words(any_change=thorough), progress)
+        self._store.finish_training(self._resources.grounds)
+        return report
 
     def rules(self, word: str, *, language: str | None = None, bilingual: bool = False) -> list[Rule]:
         """The word's ordered rules. It is trained first if need be."""

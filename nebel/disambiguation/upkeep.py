@@ -33,7 +33,7 @@ class SenseUpkeep:
         """A daemon that runs `once` takes no rest, and leaves alone a workspace that was never trained."""
         self._folder, self._store, self._once = folder, SenseModels(database), once
         self._grounds = Resources(languages, settings).grounds
-        self._enabled = settings.senses.retrain and (not once or self._store.were_ever_trained())
+        self._enabled = settings.senses.retrain and (not once or self._store.last_trained_on() is not None)
         self._trainer: subprocess.Popen[bytes] | None = None
         self._started = self._rested = 0.0
         self._output = TemporaryFile(buffering=0)  # noqa: SIM115 - a pipe could fill and block the trainer

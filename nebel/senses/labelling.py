@@ -61,6 +61,7 @@ def label(occurrences: Sequence[Occurrence], standings: Standings) -> list[Label
             options = _linked(occurrence, standings, stems)
         labels.append(
             _best_linked(occurrence, options, probability)
+            or _of_phrase(occurrence, standings)
             or _best_unlinked(occurrence, probability, standings)
         )
     return labels
@@ -172,6 +173,21 @@ def _best_linked(
         (o.posterior + probability.get(o.sense, 0) / 4, o.sense, o.position) for o in options if is_fit(o)
     ]
     return Label(*max(weighed)[1:]) if weighed else None
+
+
+def _of_phrase(occurrence: Occurrence, standings: Standings) -> Label | None:
+    """In "get married" and "casar", the link goes to "married". The phrase's belief covers its verb."""
+    sentence, position, translation, links, _ = occurrence
+    for first, last, text, _ in sentence.verbal_phrases(position):
+        for own, other, _ in links:
+            lemma = translation.lemmas[other]
+            if (
+                first < own <= last
+                and translation.tags[other] == "VERB"
+                and standings.get(text, {}).get(lemma)
+            ):
+                return Label(lemma, other)
+    return None
 
 
 def _best_unlinked(

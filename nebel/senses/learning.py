@@ -42,7 +42,8 @@ def train(examples: Examples, *, reads_trees: bool = True) -> Model:
     labels = _labels(examples, senses)
     rules = induce(Table.of(examples.facts), labels, senses)
     table = Table.of([facts + rule_features(rules, facts) for facts in examples.facts], examples.vectors)
-    return Model(senses, rules, fit_weights(table, labels), reads_trees)
+    commonplace = [table.facts[column] for column in np.flatnonzero(table.counts() > len(labels) * 2 / 3)]
+    return Model(senses, rules, fit_weights(table, labels), commonplace, reads_trees)
 
 
 def with_facts_alone(model: Model, examples: Examples) -> Model:

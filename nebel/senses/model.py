@@ -5,6 +5,7 @@ import struct
 import zlib
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -58,6 +59,7 @@ class Model:
     senses: list[str]  # most frequent first
     rules: list[Rule]
     weights: Weights
+    commonplace: list[str]  # facts so usual that their weights only restate the senses' frequencies
     reads_trees: bool
 
     @property
@@ -87,16 +89,17 @@ class Model:
         if rule.body and rule.sense == self.senses[order[0]]:
             return Decision(probabilities, f"rule ({rule.right} of {rule.covered}): {rule}")
         lead = rows[:, order[0]] - rows[:, order[min(1, len(order) - 1)]]
-        cues = [
-            features[known[row]] for row in np.argsort(-lead, kind="stable")[:_CUES_SHOWN] if lead[row] > 0
-        ]
+        strongest = (features[known[row]] for row in np.argsort(-lead, kind="stable") if lead[row] > 0)
+        cues = list(islice((cue for cue in strongest if cue not in self.commonplace), _CUES_SHOWN))
         spelt = literals(fact for cue in cues for fact in cue.split(_CONJUNCTION))
         return Decision(probabilities, f"cues: {spelt}" if cues else "the usual sense; no cue stands out")
 
     def pack(self) -> bytes:
         """JSON, then the arrays' bytes."""
         keys, features, vector, bias = self.weights
-        header = json.dumps([self.senses, self.rules, len(keys), bias.tolist(), self.reads_trees]).encode()
+        header = json.dumps(
+            [self.senses, self.rules, len(keys), bias.tolist(), self.commonplace, self.reads_trees]
+        ).encode()
         arrays = keys.astype("<u4"), features.astype("<f2"), vector.astype("<f4")
         header = header.ljust(len(header) + -len(header) % 4)  # aligned arrays are searched without a copy
         return b"".join([_HEADER.pack(len(header)), header, *(array.tobytes() for array in arrays)])
@@ -104,7 +107,7 @@ class Model:
     @classmethod
     def unpack(cls, packed: bytes) -> "Model":
         start = _HEADER.size + _HEADER.unpack_from(packed)[0]
-        senses, rules, size, bias, reads_trees = json.loads(packed[_HEADER.size : start])
+        senses, rules, size, bias, commonplace, reads_trees = json.loads(packed[_HEADER.size : start])
         keys = np.frombuffer(packed, "<u4", size, start)
         features = np.frombuffer(packed, "<f2", size * len(senses), start + keys.nbytes)
         vector = np.frombuffer(packed[start + keys.nbytes + features.nbytes :], "<f4")
@@ -114,5 +117,6 @@ class Model:
             Weights(
                 keys, features.reshape(size, -1), vector.reshape(-1, len(senses)), np.array(bias, np.float32)
             ),
+            commonplace,
             reads_trees,
         )

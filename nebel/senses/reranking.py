@@ -118,11 +118,11 @@ def tune(lists: Sequence[Sequence[Hypothesis]], references: Sequence[str]) -> Re
     """Choose the least weight that gives the best BLEU. It is 0 if the feature does not help."""
     from sacrebleu.metrics.bleu import BLEU
 
-    metric = BLEU(references=[references], force=True)
+    metric = BLEU(references=[list(map(tidy_term, references))], force=True)
 
     def bleu(weight: float) -> float:
         best = [max(own, key=lambda each: each.total(weight)).text if own else "" for own in lists]
-        return metric.corpus_score(best, None).score
+        return metric.corpus_score(list(map(tidy_term, best)), None).score
 
     # Systems score on any scale, so the steps follow the spread of this one's scores.
     spread = float(np.mean([np.ptp([each.score for each in own]) for own in lists if own])) or 1.0

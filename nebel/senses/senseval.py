@@ -39,7 +39,7 @@ class Instance(NamedTuple):
 
 def read_instances(path: Path, language: str) -> list[Instance]:
     try:
-        with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as file:
+        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
             instances = list(_instances(decode(read_whole(file), [language])))  # type: ignore[arg-type]
     except (UnusableDocumentError, gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise NebelError(f"{path}: {error}.") from error

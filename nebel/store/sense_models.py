@@ -102,8 +102,12 @@ class SenseModels:
         """`grounds` is a digest of the settings that models depend on."""
         return self._database.fact("senses_grounds") == grounds
 
-    def were_ever_trained(self) -> bool:
-        return self._database.fact("senses_grounds") is not None
+    def last_trained_on(self) -> int | None:
+        """The grounds of the last training that went through all the words."""
+        return self._database.fact("senses_trained")
+
+    def finish_training(self, grounds: int) -> None:
+        self._database.set_fact("senses_trained", grounds)
 
     def adopt(self, grounds: int, parsers: int) -> None:
         """Drop the models and trees that were made under other settings."""

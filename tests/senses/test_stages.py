@@ -53,6 +53,12 @@ def test_a_link_to_an_auxiliary_passes_to_its_verb():
     assert senses([found], {"come": {"ir": True}, "come in": {"entrar": True}}) == ["entrar"]
 
 
+def test_a_phrasal_verb_is_labelled_through_its_particle():
+    found = occurrence("The rabbit got away.", "get", "O coelho fugiu.", [("away", "fugiu", 0.9)])
+    assert senses([found], {"get away": {"fugir": True}}) == ["fugir"]
+    assert senses([found], {}) == [None]
+
+
 def test_all_twelve_sources_speak(wordnet_folder):
     wordnet, sentence = WordNet(wordnet_folder), read("The young doctor picked up the nurse.")
     sentence.tree = Tree(
