@@ -33,7 +33,7 @@ def is_language(text: str, language: str) -> bool:
     own, most = hits[language], max(hits.values(), default=0)
     if most >= max(own + _LEAST_HITS, _CLEAR_LEAD * own, _LEAST_SHARE * words):
         return False
-    return words < _WORDS_TO_PROVE_ABSENCE or own >= _SHARE_OF_ABSENCE * words
+    return max(words, text.count(" ")) < _WORDS_TO_PROVE_ABSENCE or own >= _SHARE_OF_ABSENCE * words
 
 
 def _count_hits(text: str) -> tuple[Counter[str], int]:

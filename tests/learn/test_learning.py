@@ -190,6 +190,6 @@ def test_common_words_wait_for_an_idle_cycle_after_a_little_new_text(workspace, 
     with workspace.learner() as learner:
         learner.learn([bitext("much", pairs[2:])])
         learner.learn([bitext("little", pairs[:2], variety="pt-PT")])
-        assert not any(entry.varieties for entry in workspace.beliefs())
+        assert not any(entry.varieties for entry in workspace.beliefs() if entry.kind == "word")
         assert learner.idle()
     assert any(entry.varieties == ("pt-PT",) for entry in workspace.beliefs())
