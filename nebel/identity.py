@@ -5,10 +5,12 @@ on wrapping 64-bit ones, so kernels compile these very functions.
 """
 
 import hashlib
-import unicodedata
 from collections.abc import Iterable
 from typing import Any
 
+from nebel.text.folding import normalise
+
+MAX_TERM_LENGTH = 200  # characters, of a term that a person gives
 SOURCE, TARGET = 0, 1
 SIDE_SEEDS = (0x4BF29CE484222325, 0x2C62272E07BB0142)
 _MASK = (1 << 63) - 1
@@ -23,7 +25,7 @@ def extend_hash(value: int, data: Iterable[int]) -> int:
 
 def tidy_term(text: str) -> str:
     """A term as typed, with the spacing, apostrophes and accents that the lexicon uses."""
-    return " ".join(unicodedata.normalize("NFC", text).replace("’", "'").split())
+    return " ".join(normalise(text).replace("’", "'").split())
 
 
 def term_id(text: str, side: int) -> int:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from nebel.documents import Document, LanguagePair, Reading
 from nebel.errors import NebelError, UsageError, WorkspaceBusyError
-from nebel.identity import tidy_term
+from nebel.identity import MAX_TERM_LENGTH, tidy_term
 from nebel.lexicon import DocumentInfo, Entry, Status
 from nebel.reports import CycleReport
 from nebel.store.database import BACKUPS, Database
@@ -203,8 +203,10 @@ class Workspace:
     def judge(self, verdicts: Iterable[tuple[str, str, bool | None]]) -> int:
         """Accept (True), reject (False) or undo (None) pairs, all or none. Returns how many changed."""
         tidy = [(tidy_term(source), tidy_term(target), accepted) for source, target, accepted in verdicts]
-        if not all(source and target for source, target, _ in tidy):
-            raise UsageError("A verdict needs both a source and a target.")
+        if not all(0 < len(term) <= MAX_TERM_LENGTH for verdict in tidy for term in verdict[:2]):
+            raise UsageError(
+                f"A verdict needs a source and a target, each of 1 to {MAX_TERM_LENGTH} characters."
+            )
         self.settle()
         return save_verdicts(self.database, tidy)
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 from nebel.documents import LanguagePair
 from nebel.errors import UsageError
-from nebel.identity import SOURCE, TARGET, entry_id, term_id, tidy_term
+from nebel.identity import MAX_TERM_LENGTH, SOURCE, TARGET, entry_id, term_id, tidy_term
 from nebel.lexicon import Entry, Example, Kind
 from nebel.review.spelling import LOOSENESS, Guess, Match, Speller
 from nebel.review.wordlist import WordList, seed_list
@@ -14,8 +14,6 @@ from nebel.store import lookup
 from nebel.store.database import Database
 from nebel.store.lookup import Event
 from nebel.store.sentences import examples_of
-
-MAX_TERM_LENGTH = 200
 
 _HEADWORDS, _TRANSLATIONS, _EXAMPLES, _EVENTS, _PHRASES = 5, 12, 3, 5, 16
 _PHRASES_SIFTED = 100  # for those that hold all of several words

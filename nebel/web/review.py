@@ -6,9 +6,9 @@ from typing import Annotated
 from fastapi import APIRouter, Body, HTTPException, Query, Request, Response
 from pydantic import BaseModel, ConfigDict, Field
 
+from nebel.identity import MAX_TERM_LENGTH
 from nebel.lexicon import Entry
 from nebel.review.desk import Case, Question
-from nebel.review.dictionary import MAX_TERM_LENGTH
 from nebel.store.journal import Answer, Decision, Journal
 from nebel.web.pages import PromptWorkspace, render
 from nebel.workspace import Workspace
