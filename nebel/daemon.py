@@ -17,7 +17,7 @@ from nebel.crawl.collector import Collector
 from nebel.crawl.growth import has_grown
 from nebel.crawl.runner import HOUR, back_off, describe, printable
 from nebel.crawl.yields import credit
-from nebel.export.refreshing import Refresher
+from nebel.refreshing import Refresher
 from nebel.reports import CycleReport
 from nebel.store.database import StoreError
 from nebel.store.spool import Spool, Spooled

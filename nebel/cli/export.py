@@ -80,7 +80,7 @@ def queue(
 ) -> None:
     """Write the review queue as a sheet to fill in, for `nebel verdicts`."""
     from nebel.export.files import is_stream, spoken
-    from nebel.export.sheets import write_queue
+    from nebel.sheets import write_queue
 
     if not force and not is_stream(file) and file.is_file() and file.stat().st_size:
         raise NebelError(f"{file} exists, and may hold verdicts. Choose another name, or give --force.")
@@ -103,6 +103,6 @@ def verdicts(
 
     A correction column may give a better target. If any row is unclear, nothing is saved.
     """
-    from nebel.export.sheets import take_verdicts
+    from nebel.sheets import take_verdicts
 
     print(take_verdicts(open_workspace(state, languages), file))

@@ -5,9 +5,10 @@ from urllib.parse import quote, urlencode
 
 from nebel.collect.failures import SourceError
 from nebel.collect.http import Url
-from nebel.collect.source import Context, Data, WebOptions
+from nebel.collect.source import Context, WebOptions
 from nebel.documents import Document, FilePair, TextFile
 from nebel.settings import Seconds
+from nebel.tasks import Data
 from nebel.text.languages import identify
 
 NEW_LISTING, CURSOR = "new listing", "cursor"

@@ -12,12 +12,13 @@ from requests.utils import requote_uri
 
 from nebel.collect.failures import PageError, SourceError
 from nebel.collect.http import Url, host_of
-from nebel.collect.source import Context, Task, WebOptions
+from nebel.collect.source import Context, WebOptions
 from nebel.collect.transport import Reply
 from nebel.documents import Content, Document, Unreadable
 from nebel.errors import UnusableDocumentError
 from nebel.formats.pages import Page, parse_page
 from nebel.settings import Section
+from nebel.tasks import Task
 from nebel.text.languages import Language, label_of
 
 _LONGEST_ADDRESS = 2000

@@ -8,9 +8,10 @@ from nebel.collect.failures import PageError, SourceError, UnhealthyError
 from nebel.collect.http import Url
 from nebel.collect.opensubtitles_api import DAY, Api
 from nebel.collect.releases import Subtitle, best_pair, subtitles_in
-from nebel.collect.source import Context, Data, Task, WebOptions
+from nebel.collect.source import Context, WebOptions
 from nebel.documents import Document, FilePair, TextFile
 from nebel.settings import Seconds
+from nebel.tasks import Data, Task
 from nebel.text.languages import identify
 
 REGIONAL_CODES = {"pt": ["pt-br", "pt-pt"], "zh": ["zh-cn", "zh-tw"]}  # the plain codes do not exist there

@@ -11,8 +11,8 @@ from urllib.parse import urlencode
 
 from nebel.collect.failures import PageError, SourceError, WaitError
 from nebel.collect.http import Web, host_of
-from nebel.collect.source import Data
 from nebel.collect.transport import Reply
+from nebel.tasks import Data
 
 KEY, USERNAME, PASSWORD = (f"OPENSUBTITLES_{name}" for name in ("API_KEY", "USERNAME", "PASSWORD"))
 DAY = 24 * 3600

@@ -14,9 +14,10 @@ from pydantic import Field, model_validator
 from nebel.collect.downloads import PORTION_BYTES, PORTION_PAIRS, RemoteFile, line_text, read_line
 from nebel.collect.failures import PageError, SourceError
 from nebel.collect.http import Url
-from nebel.collect.source import Context, Data, Task, WebOptions
+from nebel.collect.source import Context, WebOptions
 from nebel.documents import Bitext, Document, Unreadable
 from nebel.settings import Seconds
+from nebel.tasks import Data, Task
 from nebel.text.languages import Language, identify
 
 CATALOGUE = "catalogue"

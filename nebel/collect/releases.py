@@ -9,7 +9,7 @@ from itertools import product
 from pydantic import BaseModel, ValidationError
 from rapidfuzz import fuzz, utils
 
-from nebel.collect.source import Data
+from nebel.tasks import Data
 
 _EPISODE = re.compile(r"(?<![a-z\d])(?:s(\d{1,2})[ ._-]?e|(\d{1,2})x)(\d{1,3})(?!\d)", re.IGNORECASE)
 

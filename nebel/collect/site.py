@@ -10,9 +10,9 @@ from pydantic import Field
 from nebel.collect.crawling import Crawl, CrawlOptions
 from nebel.collect.failures import PageError
 from nebel.collect.pairing import kind_of
-from nebel.collect.source import Task
 from nebel.documents import Content, Document, FilePair, Passages, TextFile, Unreadable
 from nebel.formats.pages import Page
+from nebel.tasks import Task
 from nebel.text.identification import guess_language
 from nebel.text.languages import language_name
 

@@ -1,6 +1,6 @@
 """What a source is, what it is given and how it fails."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar, Protocol
 
@@ -9,8 +9,7 @@ from pydantic import Field
 from nebel.collect.http import Web
 from nebel.documents import Document, LanguagePair
 from nebel.settings import Seconds, Section
-
-Data = dict[str, Any]  # anything that JSON can hold
+from nebel.tasks import Data, Task
 
 
 class SourceOptions(Section):
@@ -30,16 +29,6 @@ class SourceOptions(Section):
 
 class WebOptions(SourceOptions):
     delay: Seconds = 2  # between requests to one host
-
-
-@dataclass
-class Task:
-    """A queued piece of work. Changes to it are stored when the step succeeds."""
-
-    key: str
-    data: Data = field(default_factory=dict)
-    every: float | None = None  # seconds after which it is due again, even if it failed
-    unfinished: bool = False  # set this to be handed the task again in the next step
 
 
 class Memory(Protocol):

@@ -10,9 +10,10 @@ from pathlib import Path
 from nebel.collect.downloads import PORTION_BYTES, PORTION_PAIRS, download, line_text, read_line
 from nebel.collect.failures import PageError, SourceError
 from nebel.collect.http import Url
-from nebel.collect.source import Context, Data, WebOptions
+from nebel.collect.source import Context, WebOptions
 from nebel.documents import Bitext, Document
 from nebel.settings import Seconds
+from nebel.tasks import Data
 
 EXPORT_BYTES = 512 * 2**20
 UNPACKED_BYTES = 2**30

@@ -4,8 +4,8 @@ import json
 import time
 from collections.abc import Callable
 
-from nebel.collect.source import Data, Task
 from nebel.store.database import Database
+from nebel.tasks import Data, Task
 
 
 class CrawlMemory:

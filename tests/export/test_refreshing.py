@@ -3,7 +3,7 @@ import itertools
 import pytest
 
 from nebel.daemon import Daemon
-from nebel.export.refreshing import RETRY_SECONDS, Refresher
+from nebel.refreshing import RETRY_SECONDS, Refresher
 from nebel.settings import SettingsError
 from nebel.workspace import Workspace
 

@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nebel.errors import NebelError
-from nebel.export.sheets import take_verdicts, write_queue
 from nebel.export.spreadsheets import guarded, unguarded
 from nebel.identity import entry_id
+from nebel.sheets import take_verdicts, write_queue
 from nebel.store.queue import audit_verdicts
 
 HEADER = "source,target,verdict,correction\n"
