@@ -9,6 +9,7 @@ import typer
 
 from nebel.cli import align, daemon, discourse, export, learning, review, senses, sources, upkeep
 from nebel.cli.options import Languages, State
+from nebel.cores import collect_garbage_rarely
 from nebel.errors import NebelError, UsageError
 
 app = typer.Typer(
@@ -56,6 +57,7 @@ def _common(
 def main() -> None:
     # Nebel's matrices are small, and BLAS threads that spin between them only take cores from the kernels.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    collect_garbage_rarely()
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
     logging.getLogger("nebel").setLevel(logging.INFO)
     try:

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from importlib import import_module
 from typing import TypeVar
 
-from nebel.cores import worker_count
+from nebel.cores import collect_garbage_rarely, worker_count
 from nebel.errors import NebelError
 
 _WORTH_HELPERS = 2_000_000  # bytes of input; a helper takes about a second to start
@@ -88,6 +88,7 @@ def _helpers() -> Iterator[Executor]:
 
 def _prepare_helper() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    collect_garbage_rarely()
     import_module("nebel.learn.stages")
 
 
