@@ -145,7 +145,7 @@ def speed(data: Path) -> None:
     verses = (data / "bitext/bible.pt").read_text(encoding="utf-8").split("\n")
     analyst = Analyst()
     analyst.analyze(_lines([verses[:50]]), language="pt")
-    for count in (500, 5000):
+    for count in (300, 3000):
         text = "\n".join(verses[-count:])
         started = time.process_time()
         analyst.analyze(text, language="pt")

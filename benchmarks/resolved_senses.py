@@ -22,7 +22,6 @@ from nebel.discourse.roles import antecedent_of_relative
 from nebel.identity import TARGET
 from nebel.senses.learning import learnable
 from nebel.senses.linear import fit_weights
-from nebel.senses.model import Model
 from nebel.senses.table import Table
 from nebel.store.sense_examples import SenseExamples
 from nebel.store.sense_models import SenseModels
@@ -63,9 +62,11 @@ def right_answers(facts: Sequence[list[str]], senses: Sequence[str], works: Sequ
         known = [row for row in known if senses[row] in choices]
         if len(choices) > 1:
             labels = np.array([choices.index(senses[row]) for row in known])
-            model = Model(choices, [], fit_weights(Table.of([facts[row] for row in known]), labels), True)
+            weights = fit_weights(Table.of([facts[row] for row in known]), labels)
             for row, work in enumerate(works):
-                right[row] |= fold_of[work] == fold and model.best(facts[row]) == senses[row]
+                if fold_of[work] == fold:
+                    best = weights.scores(weights.rows(facts[row])[1], None).argmax()
+                    right[row] = choices[best] == senses[row]
     return right
 
 
@@ -91,7 +92,7 @@ def main() -> None:
     samples = list(_verbs(corpus, workspace))
     resolved: dict[tuple[int, ...], list[str]] = {}
     for serial in sorted({place.serial for sample in samples for place in sample.places}):
-        if excerpt := store.excerpt(serial, range(LONGEST_DOCUMENT)):
+        if excerpt := store.excerpt(serial, list(range(LONGEST_DOCUMENT))):
             numbers = sorted(excerpt.pairs)
             found = resolved_facts([excerpt.pairs[number].target for number in numbers], analyst)
             resolved |= {

@@ -9,6 +9,7 @@ from sklearn.linear_model import LogisticRegression
 from nebel.discourse.linear import BIAS, LinearModel
 
 _LEAST_WEIGHT = 0.05
+_UNSEEN_CLASS = -100  # the bias of a class with no example
 
 
 def fit_linear(
@@ -23,11 +24,12 @@ def fit_linear(
     vectoriser = CountVectorizer(analyzer=list, dtype=np.float32)
     regression = LogisticRegression(C=strength, class_weight="balanced" if balanced else None, max_iter=200)
     regression.fit(vectoriser.fit_transform(examples), list(map(classes.index, labels)))
-    weights = np.vstack([regression.intercept_, regression.coef_.T])
-    if len(classes) == 2:
-        weights = np.hstack([np.zeros_like(weights), weights])
+    fitted = np.vstack([regression.intercept_, regression.coef_.T])
+    if len(regression.classes_) == 2:
+        fitted = np.hstack([np.zeros_like(fitted), fitted])
+    weights = np.zeros((len(fitted), len(classes)))
+    weights[0] = _UNSEEN_CLASS
+    weights[:, regression.classes_] = fitted
     names = [BIAS, *vectoriser.get_feature_names_out()]
     kept = [row for row, own in enumerate(weights) if not row or np.abs(own).max() >= _LEAST_WEIGHT]
-    return LinearModel(
-        classes, {names[row]: place for place, row in enumerate(kept)}, weights[kept].astype(float)
-    )
+    return LinearModel(classes, {names[row]: place for place, row in enumerate(kept)}, weights[kept])

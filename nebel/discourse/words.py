@@ -159,7 +159,7 @@ def _cut(
                 zip(tokens.start[first:last].tolist(), tokens.end[first:last].tolist(), strict=True)
             )
             owners = list(range(len(bounds)))
-        pieces = []
+        pieces: list[_Piece] = []
         for form, tag, token in zip(forms, analysis.tag[first:last].tolist(), owners, strict=True):
             if tag == Tag.PRON and pieces and text.endswith("-", 0, bounds[token][0]):
                 pieces.append(_Piece(form, token, clitic=True))
