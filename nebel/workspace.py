@@ -50,7 +50,7 @@ class Workspace:
 
     def __init__(self, folder: StrPath | None = None, languages: str | None = None) -> None:
         self.folder = workspace_folder(folder)
-        asked = parse_pair(languages) if languages else None
+        self._asked = asked = parse_pair(languages) if languages else None
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
             if not (self.folder / "nebel.toml").exists():
@@ -88,6 +88,17 @@ class Workspace:
             )
         self.database.set_fact("languages", str(languages))
 
+    def _follow_settings(self) -> None:
+        if not self.settings.languages:
+            return
+        written = parse_pair(self.settings.languages)
+        if self._asked and self._asked != written:
+            raise UsageError(
+                f"{self.folder / 'nebel.toml'} sets {written}, not {self._asked}."
+                " Change it there, or give each language pair its own --state."
+            )
+        self._fix_languages(written)
+
     @contextmanager
     def learner(self, input_bytes: int = 0) -> Iterator["Learner"]:
         """Become the workspace's one learner, or raise `WorkspaceBusyError`.
@@ -107,9 +118,8 @@ class Workspace:
                 " a running daemon also takes files from its inbox."
             ) from None
         try:
-            self._fix_languages(
-                parse_pair(self.settings.languages) if self.settings.languages else self.languages
-            )
+            self._follow_settings()
+            self._fix_languages(self.languages)
             with start_workers(self.settings.cluster.scheduler, input_bytes) as workers:
                 from nebel.learn.learner import Learner
 
@@ -127,9 +137,17 @@ class Workspace:
         places = [Path(path) for path in paths]
         if missing := next((place for place in places if not place.exists()), None):
             raise NebelError(f"{missing}: no such file or folder. Check the path.")
-        if not self.database.fact("languages") and not self.settings.languages:
+        self._follow_settings()
+        if not self.database.fact("languages"):
             self._fix_languages(guess_languages(places) or DEFAULT_LANGUAGES)
         findings = survey(places, self.languages)
+        if not any(finding.size for finding in findings):
+            named = guess_languages(places)
+            if named and set(named) != set(self.languages):
+                raise UsageError(
+                    f"These files are named as {named}, but {self.folder} is for {self.languages}."
+                    " Give each language pair its own --state."
+                )
         if not findings:
             source, target = self.languages
             raise NebelError(

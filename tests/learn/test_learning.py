@@ -152,6 +152,21 @@ def test_a_language_with_no_tagger_or_seed_is_learnt(tmp_path):
         Workspace(workspace.folder, "en-pt")
 
 
+def test_files_of_another_pair_are_refused_with_the_remedy(tmp_path):
+    for code in ("en", "es"):
+        (tmp_path / f"corpus.{code}").write_text("No.\n")
+    workspace = Workspace(tmp_path / "state", "en-pt")
+    with pytest.raises(UsageError, match=r"named as en-es.*own --state"):
+        workspace.learn(tmp_path / "corpus.en", tmp_path / "corpus.es")
+    assert not workspace.documents()
+
+
+def test_a_pair_that_contradicts_the_settings_is_refused(tmp_path):
+    (tmp_path / "nebel.toml").write_text('languages = "en-pt"')
+    with pytest.raises(UsageError, match=r"nebel\.toml sets en-pt, not en-es"):
+        Workspace(tmp_path, "en-es").learn(tmp_path)
+
+
 def test_bad_documents_are_set_aside_and_the_rest_learnt(workspace, monkeypatch):
     def fragile(content, *rest, read=stages.read_document):
         return 1 / 0 if isinstance(content, FilePair) else read(content, *rest)
