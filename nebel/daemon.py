@@ -15,12 +15,13 @@ from apscheduler.schedulers.background import BackgroundScheduler
 
 from nebel.crawl.collector import Collector
 from nebel.crawl.growth import has_grown
-from nebel.crawl.runner import HOUR, back_off, describe, printable
+from nebel.crawl.runner import HOUR, back_off, describe
 from nebel.crawl.yields import credit
 from nebel.refreshing import Refresher
 from nebel.reports import CycleReport
 from nebel.store.database import StoreError
 from nebel.store.spool import Spool, Spooled
+from nebel.text.folding import printable
 from nebel.workspace import Workspace
 
 if TYPE_CHECKING:

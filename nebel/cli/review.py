@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from nebel.cli.options import AsJson, Languages, State, open_workspace
+from nebel.text.folding import printable
 
 if TYPE_CHECKING:
     from nebel.review.dictionary import Lookup, Translation
@@ -33,9 +34,9 @@ def lookup(
     if as_json:
         print(json.dumps(asdict(found)))
     elif found.headwords or found.phrases:
-        print("\n".join(map(_printable, _lines(found))).strip())
+        print("\n".join(printable(line, limit=None) for line in _lines(found)).strip())
     else:
-        print(_printable(f"Nothing is known yet of “{found.query}”."), file=sys.stderr)
+        print(printable(f"Nothing is known yet of “{found.query}”."), file=sys.stderr)
 
 
 @app.command()
@@ -53,11 +54,6 @@ def review(
     from nebel.web.server import serve
 
     serve(open_workspace(state, languages), host, port)
-
-
-def _printable(line: str) -> str:
-    """Crawled text must not steer the terminal."""
-    return "".join(letter if letter.isprintable() else " " for letter in line)
 
 
 def _lines(found: "Lookup") -> Iterator[str]:

@@ -57,7 +57,7 @@ def check(
 ) -> None:
     """Fetch one document from a source and show what would be learnt. Nothing is stored."""
     from nebel.crawl.overview import fetch_sample
-    from nebel.crawl.runner import printable
+    from nebel.text.folding import printable
 
     workspace = open_workspace(state or context.obj[0], languages or context.obj[1])
     document = fetch_sample(name, workspace.settings, workspace.folder, workspace.languages)

@@ -32,7 +32,7 @@ def backup(
 @app.command()
 def check(state: State = None) -> None:
     """Verify the store's file, and that its counts equal its evidence. The daemon may go on running."""
-    from nebel.crawl.runner import printable
+    from nebel.text.folding import printable
 
     workspace = _existing_workspace(state)
     checkup = workspace.check()

@@ -18,6 +18,7 @@ from nebel.store.crawl import CrawlMemory
 from nebel.store.database import Database
 from nebel.store.health import Health, State, read_health, update_health
 from nebel.store.spool import Spool, estimated_pairs
+from nebel.text.folding import printable
 
 HOUR = 3600
 LONGEST_LOCAL_PAUSE = 10
@@ -35,11 +36,6 @@ def describe(error: Exception) -> str:
     """Errors are kept as text, since an exception holds on to all that its frames held."""
     text = str(error) if isinstance(error, NebelError) else f"Unexpected {type(error).__name__}: {error}"
     return printable(text)
-
-
-def printable(text: str) -> str:
-    """A server's words must not forge a log line or steer a terminal."""
-    return "".join(letter if letter.isprintable() else " " for letter in text[:1000])
 
 
 class Runner:

@@ -4,10 +4,11 @@ import logging
 import time
 from collections.abc import Mapping
 
-from nebel.crawl.runner import HOUR, printable
+from nebel.crawl.runner import HOUR
 from nebel.reports import CycleReport
 from nebel.store.database import Database
 from nebel.store.health import Health, read_health, update_health
+from nebel.text.folding import printable
 
 FADING = 0.8  # what is left of a source's recent yield after each cycle that it feeds
 SMALLEST_SHARE, LARGEST_SHARE = 0.25, 4

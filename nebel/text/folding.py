@@ -18,3 +18,8 @@ def fold(text: str) -> str:
     if text.isascii():
         return text.lower()
     return normalise(_ACCENTS.sub("", normalise(text.casefold(), "NFD")))
+
+
+def printable(text: str, limit: int | None = 1000) -> str:
+    """Crawled text must not forge a log line or steer a terminal."""
+    return "".join(letter if letter.isprintable() else " " for letter in text[:limit])
