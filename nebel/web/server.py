@@ -1,5 +1,6 @@
 """Serving the page: in the foreground, or in a process beside the learner."""
 
+import errno
 import logging
 import multiprocessing
 import os
@@ -73,6 +74,8 @@ def _listen(host: str, port: int) -> socket.socket:
         listener = socket.create_server((host, port), family=family)
     except OSError as error:
         reason = os.strerror(error.errno) if error.errno and error.errno > 0 else "No such address"
+        if error.errno == errno.EADDRINUSE:
+            reason += ". If `nebel run` is running, it serves the page there already"
         raise NebelError(
             f"Cannot serve on {host}, port {port}: {reason}. Choose another with --port or --host,"
             " or under [review] in nebel.toml."
