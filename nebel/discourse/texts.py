@@ -1,12 +1,12 @@
 """A caller's text as clean sentences, and the language that it is in."""
 
 import re
-import unicodedata
 
 from nebel.errors import UsageError
 from nebel.formats.plain import read_plain_text
 from nebel.syntax.parser import has_parser
 from nebel.text.cleaning import clean_line
+from nebel.text.folding import normalise
 from nebel.text.identification import guess_language, is_language
 from nebel.text.sentences import split_sentences
 
@@ -34,7 +34,7 @@ def sentences_of(text: str, language: str, *, tokenized: bool) -> list[str]:
         raise UsageError(f"The text is over the limit of {MAX_CHARACTERS:,} characters. Give it in parts.")
     text = text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
     if tokenized:
-        lines = (" ".join(line.split()) for line in unicodedata.normalize("NFC", text).split("\n"))
+        lines = (" ".join(line.split()) for line in normalise(text).split("\n"))
         sentences = list(filter(None, lines))
     else:
         passages = read_plain_text(text).passages
