@@ -28,7 +28,7 @@ from typing import IO, Any
 
 import requests
 
-from nebel.store.journal import ACCEPTED, Journal
+from nebel.store.journal import ACCEPTED
 from nebel.store.scores import Scores
 from nebel.workspace import Workspace
 from tools.fakes.texts import sentence_pairs, subtitles
@@ -162,7 +162,6 @@ class Trial:
         workspace = Workspace(state)
         with closing(workspace.database):
             faults = list(workspace.check().faults)
-            Journal(workspace.database).settle()
             stored = {pair[:2]: bool(pair[2]) for pair in Scores(workspace.database).judged_pairs()}
             documents = [(Path(one.name).parent.name, one.sentence_pairs) for one in workspace.documents()]
         faults += [

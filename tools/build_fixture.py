@@ -6,6 +6,7 @@ Run it with each new migration, and keep the older archives. The texts are the d
 """
 
 import json
+import shutil
 import tarfile
 import tempfile
 from contextlib import closing
@@ -53,7 +54,7 @@ def _corpus() -> Document:
     return Document("corpus.tsv", Bitext(list(source), list(target)))
 
 
-def build_workspace(folder: Path) -> None:
+def build_workspace(folder: Path, *, senses: bool = False) -> None:
     """With one of each: two releases of a work, bitext, a refusal, verdicts, a backlog."""
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "nebel.toml").write_text(SETTINGS, encoding="utf-8")
@@ -62,15 +63,18 @@ def build_workspace(folder: Path) -> None:
         refused = Document("lonely.en.srt", Unreadable("it has no Portuguese partner"))
         learner.learn([*learnt, _shorter_release(learnt[0]), _corpus(), refused])
         workspace.judge(VERDICTS[:-1])
+        if senses:
+            workspace.senses.train()
         Spool(workspace.database).add([waiting], urgent=False)
         Journal(workspace.database).add([Answer(*VERDICTS[-1][:2], "accept")])
 
 
 def freeze(workspace: Path, archive: Path) -> None:
     """With `expected.json`, which says what this version sees in it."""
-    opened = Workspace(workspace)
-    with closing(opened.database):
-        status, beliefs = asdict(opened.status()), [(one.source, one.target) for one in opened.beliefs()]
+    with tempfile.TemporaryDirectory() as scratch:  # opening a workspace empties its journal
+        opened = Workspace(shutil.copytree(workspace, Path(scratch, "copy")))
+        with closing(opened.database):
+            status, beliefs = asdict(opened.status()), [(one.source, one.target) for one in opened.beliefs()]
     expected = {"status": status, "beliefs": beliefs, "verdicts": VERDICTS}
     (workspace / "expected.json").write_text(json.dumps(expected), encoding="utf-8")
     archive.parent.mkdir(exist_ok=True)
@@ -84,10 +88,7 @@ def freeze(workspace: Path, archive: Path) -> None:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        build_workspace(Path(folder))
-        workspace = Workspace(folder)
-        with closing(workspace.database):
-            workspace.senses.train()
+        build_workspace(Path(folder), senses=True)
         freeze(Path(folder), FIXTURES / ARCHIVE)
     print(f"Wrote {FIXTURES / ARCHIVE}")
 

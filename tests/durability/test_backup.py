@@ -9,7 +9,7 @@ import pytest
 from nebel.daemon import Daemon
 from nebel.errors import NebelError
 from nebel.store import database
-from nebel.store.journal import Journal
+from nebel.store.journal import Answer, Journal
 from nebel.store.scores import Scores
 from nebel.workspace import Workspace
 from tools.build_fixture import VERDICTS, episodes
@@ -24,7 +24,6 @@ def dump(path):
 def test_a_restored_backup_has_everything_and_goes_on_learning(workspace, nebel, tmp_path):
     backup = Path(nebel("backup", tmp_path / "safe", "--state", workspace.folder).stdout.strip())
     assert sorted(path.name for path in backup.iterdir()) == ["nebel.db", "nebel.toml"]
-    Journal(workspace.database).settle()
     status, beliefs = workspace.status(), workspace.beliefs()
     workspace.forget("bakery")
     workspace.database.close()
@@ -32,7 +31,7 @@ def test_a_restored_backup_has_everything_and_goes_on_learning(workspace, nebel,
     workspace.folder.rename(tmp_path / "state.old")
     restored = Workspace(shutil.copytree(backup, workspace.folder))
     assert (restored.status(), restored.beliefs()) == (status, beliefs)
-    assert set(Scores(restored.database).judged_pairs()) == set(VERDICTS)  # the last was in the journal
+    assert set(Scores(restored.database).judged_pairs()) == set(VERDICTS)
     with restored.learner() as learner:
         assert [one.status for one in learner.learn(episodes()[2:4]).outcomes] == ["known", "learnt"]
     assert not restored.check().faults
@@ -57,11 +56,13 @@ def test_backups_beside_a_running_daemon_are_sound(workspace, monkeypatch):
     assert len(set(backups)) == len(backups) > 2
 
 
-def test_a_backup_neither_waits_for_an_open_write_nor_holds_it(workspace):
+def test_during_a_write_a_backup_lacks_it_but_has_the_verdicts_that_wait_for_it(workspace):
     with workspace.database.transaction():
         workspace.database.add_to_fact("candidates", 1)
-        backup = workspace.backup()
-    assert not Workspace(backup).check().faults
+        Journal(workspace.database).add([Answer("owl", "coruja", "accept")])
+        backup = Workspace(workspace.backup())
+    assert not backup.check().faults
+    assert backup.review.entry("owl", "coruja").verdict is True
 
 
 def test_files_that_the_settings_name_in_the_workspace_come_too(workspace, tmp_path):

@@ -55,7 +55,7 @@ def test_it_passes_as_each_document_is_forgotten(workspace):
         ("UPDATE facts SET value = value - 1 WHERE name = 'candidates'", "total (candidates)"),
         ("UPDATE tallies SET count = count + 1 WHERE name = 'word'", "total (word)"),
         ("UPDATE entries SET verdict = NULL WHERE verdict = 0", "verdicts: 1 entries"),
-        ("DELETE FROM entries WHERE verdict = 1", "verdicts: 1 entries"),
+        ("DELETE FROM entries WHERE verdict = 1", "verdicts: 2 entries"),
         ("UPDATE documents SET work = id", "candidates (works)"),
         ("DELETE FROM documents WHERE id = 2", "document_evidence: 1 rows refer to missing documents"),
         ("DELETE FROM document_evidence WHERE document = 2", "02-the-oven.srt: its evidence is missing"),

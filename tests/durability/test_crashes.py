@@ -3,6 +3,7 @@ import pytest
 from benchmarks import crashes
 from nebel.daemon import Daemon
 from nebel.store.database import StoreError
+from nebel.store.journal import Journal
 from nebel.store.scores import Scores
 from tools.build_fixture import episodes
 from tools.fakes.texts import subtitles
@@ -45,6 +46,11 @@ def test_verdicts_that_do_not_fit_are_refused_together(workspace):
         workspace.judge((f"word {number}", "palavra", True) for number in range(5000))
     assert workspace.review.entry("word 0", "palavra") is None
     assert workspace.check().faults == []
+
+
+def test_a_journal_that_could_not_be_begun_is_read_without_a_write(workspace):
+    (journal := workspace.folder / "answers.db").write_bytes(b"")
+    assert (Journal(workspace.database).waiting(), journal.stat().st_size) == ([], 0)
 
 
 def test_the_daemon_names_a_full_disk_and_blames_no_document(workspace):
