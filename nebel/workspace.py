@@ -5,7 +5,7 @@ Stages are imported where they are first needed: a look-up must not wait for num
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -62,7 +62,8 @@ class Workspace:
                 f"{self.folder}: {error.strerror}. Choose another folder with --state."
             ) from error
         self.database = Database(self.folder / "nebel.db")
-        self.settle()
+        with suppress(StoreError):  # on a full disk the answers stay in the journal, and reading still works
+            self.settle()
         if asked:
             self._fix_languages(asked)
 
@@ -176,6 +177,7 @@ class Workspace:
         with self.learner() as learner:
             meant = documents_meant(list(map(str, names)), self.documents(), self.languages)
             learner.forget(meant)
+        self.senses.clear_forgotten()
         return meant
 
     @cached_property
