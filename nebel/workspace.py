@@ -15,7 +15,7 @@ from nebel.errors import NebelError, UsageError, WorkspaceBusyError
 from nebel.identity import MAX_TERM_LENGTH, tidy_term
 from nebel.lexicon import DocumentInfo, Entry, Status
 from nebel.reports import CycleReport
-from nebel.store.database import BACKUPS, Database
+from nebel.store.database import BACKUPS, Database, StoreError
 from nebel.store.entries import best_entries, list_documents, read_status
 from nebel.store.journal import Journal
 from nebel.store.verdicts import save_verdicts

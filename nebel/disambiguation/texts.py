@@ -1,10 +1,10 @@
 """A caller's text as clean sentences, with the way back to its own offsets."""
 
 import re
-import unicodedata
 from typing import NamedTuple
 
 from nebel.errors import UsageError
+from nebel.text.folding import normalise
 from nebel.text.sentences import split_sentences
 
 MAX_CHARACTERS = 200_000
@@ -49,7 +49,7 @@ def _clean(text: str, start: int, end: int) -> Stretch:
         if origins and origins[-1][1] < match.start():
             pieces.append(" ")
             origins.append((origins[-1][1], match.start()))
-        pieces.append(unicodedata.normalize("NFC", match[0]))
+        pieces.append(normalise(match[0]))
         if match[0].isascii():
             origins += [(place, place + 1) for place in range(*match.span())]
         else:
