@@ -30,9 +30,15 @@ from nebel.text.tags import Tag
 _IDEAL_EXAMPLE_TOKENS = 9
 
 # Tags that translation swaps freely count as the same.
-_TAG_GROUP = np.arange(len(Shape) + len(Tag))
-for _tag, _like in {Tag.AUX: Tag.VERB, Tag.DET: Tag.PRON, Tag.SCONJ: Tag.ADP, Tag.CCONJ: Tag.ADP}.items():
-    _TAG_GROUP[len(Shape) + _tag] = len(Shape) + _like
+_LIKE = {
+    Tag.AUX: Tag.VERB,
+    Tag.DET: Tag.PRON,
+    Tag.SCONJ: Tag.ADP,
+    Tag.CCONJ: Tag.ADP,
+    Tag.PART: Tag.ADV,
+    Tag.INTJ: Tag.ADV,
+}
+_TAG_GROUP = np.array([*Shape, *(len(Shape) + _LIKE.get(tag, tag) for tag in Tag)])
 
 
 class Extent(NamedTuple):

@@ -12,6 +12,7 @@ _PER_EXPLAINED_SHARE = 6.0
 _HARMLESS_SHARE = 0.35
 _SEED_TERM = (1, 3), (1.5, 2.5)  # by count
 _RECURRENCE_TERM = (1, 2, 3, 5), (-1.5, 0, 0.4, 0.8)  # by works
+_MUTUAL_TERM, _MANY_WORKS = ((0.3, 0.6), (0, 2.2)), ((4, 20), (0, 1))
 _FREE_COMBINATION = -4.0
 
 
@@ -21,6 +22,7 @@ def explained_away(table: CandidateTable) -> Floats:
     # "Wake" means "acordar" outside "wake up" too. "Give" is common outside "give up", and never "desistir".
     elsewhere = 1 - table.whole_weight / table.seen[:, 0]
     certain = same_source | (same_target & (table.description["tags"][:, 0] != Tag.VERB))
+    certain |= table.mean(Count.SAME_TAG) < 0.5  # "excuse" and "licença" meet only in "excuse me"
     in_phrase = table.whole_weight / (table.weight + 0.5) * np.where(certain, 1, np.clip(elsewhere, 0, 1))
     as_piece = table.mean(Count.PIECE) * table.weight / (table.weight + 0.5)
     explained = np.maximum(in_phrase, as_piece) * ~table.is_phrase
@@ -44,11 +46,22 @@ def phrase_recurrence(table: CandidateTable) -> Floats:
     return table.is_phrase * np.interp(table.counts[:, Count.WORKS], *_RECURRENCE_TERM)
 
 
+def overwhelming_evidence(table: CandidateTable) -> Floats:
+    """For terms that mostly translate each other, work after work, whatever their tags.
+
+    Treebanks disagree: "today" is a noun, and "hoje" an adverb.
+    """
+    return np.interp(table.dice, *_MUTUAL_TERM) * np.interp(table.counts[:, Count.WORKS], *_MANY_WORKS)
+
+
 def rule_terms(table: CandidateTable, seed_counts: Floats) -> dict[str, Floats]:
     """`seed_counts` is 0 for a candidate that the seed lacks.
 
     The seed's term is fixed too: as a measure, it would predict the seed's own lessons perfectly.
     """
-    terms = {rule.__name__: rule(table) for rule in (explained_away, free_combination, phrase_recurrence)}
+    terms = {
+        rule.__name__: rule(table)
+        for rule in (explained_away, free_combination, phrase_recurrence, overwhelming_evidence)
+    }
     terms["seed"] = (seed_counts > 0) * np.interp(seed_counts, *_SEED_TERM)
     return {name: term.astype(np.float32) for name, term in terms.items()}
