@@ -100,7 +100,7 @@ class Learner:
 
     def catch_up(self, report: CycleReport) -> None:
         """The upkeep of a workspace that has no daemon to be idle in. It is added to a cycle's report."""
-        if any(outcome.status == "learnt" for outcome in report.outcomes):
+        if 0 < sum(outcome.sentence_pairs for outcome in report.outcomes) < _REREAD_WHEN_IDLE:
             report.reread = self._reread(self._due(_REREAD_AFTER_LEARNING))
         score_all_due(self._database, self._promotion, report)
 

@@ -43,7 +43,10 @@ def phrase_recurrence(table: CandidateTable) -> Floats:
 
     The primer cannot teach this, since in bitext every sentence pair is a work of its own.
     """
-    return table.is_phrase * np.interp(table.counts[:, Count.WORKS], *_RECURRENCE_TERM)
+    # A single word's usual translation is no joke, even if only one work has the word.
+    usual = table.columns[0].map(lambda term: " " not in term, bool) & (2 * table.weight > table.seen[:, 0])
+    repeats = np.where(usual, table.counts[:, Count.SIGHTINGS], table.counts[:, Count.WORKS])
+    return table.is_phrase * np.interp(repeats, *_RECURRENCE_TERM)
 
 
 def overwhelming_evidence(table: CandidateTable) -> Floats:
@@ -51,7 +54,8 @@ def overwhelming_evidence(table: CandidateTable) -> Floats:
 
     Treebanks disagree: "today" is a noun, and "hoje" an adverb.
     """
-    return np.interp(table.dice, *_MUTUAL_TERM) * np.interp(table.counts[:, Count.WORKS], *_MANY_WORKS)
+    strength = np.interp(table.dice, *_MUTUAL_TERM) * np.interp(table.counts[:, Count.WORKS], *_MANY_WORKS)
+    return strength * (table.whole_weight < _HARMLESS_SHARE * table.weight)
 
 
 def rule_terms(table: CandidateTable, seed_counts: Floats) -> dict[str, Floats]:
