@@ -33,13 +33,13 @@ def sentence_pairs(seed: str, count: int) -> list[tuple[str, str]]:
 def subtitles(seed: str, count: int = 30) -> tuple[bytes, bytes]:
     """An English and a Portuguese SRT file."""
     chance, start = random.Random(seed), 1000
-    sides = ["", ""]
+    sides: list[list[str]] = [[], []]
     for number, pair in enumerate(sentence_pairs(seed, count), 1):
         end = start + chance.randrange(1500, 4000)
         for side, text in enumerate(pair):
-            sides[side] += f"{number}\n{_clock(start)} --> {_clock(end)}\n{text}\n\n"
+            sides[side].append(f"{number}\n{_clock(start)} --> {_clock(end)}\n{text}\n\n")
         start = end + chance.randrange(200, 5000)
-    return sides[0].encode(), sides[1].encode()
+    return "".join(sides[0]).encode(), "".join(sides[1]).encode()
 
 
 def _clock(milliseconds: int) -> str:
