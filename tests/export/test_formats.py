@@ -11,6 +11,7 @@ import pytest
 from nebel.export import lines
 from nebel.export.formats import FORMATS
 from nebel.selection import Selection
+from nebel.store.verdicts import save_verdicts
 
 AWKWARD = {
     ("give up", "desistir"),
@@ -89,7 +90,7 @@ def test_deepl_takes_the_most_used_translation(export):
 
 
 def test_deepl_limits_cut_the_rarest(workspace, export, monkeypatch):
-    workspace.judge([("long", "é" * 513, True)])
+    save_verdicts(workspace.database, [("long", "é" * 513, True)])
     monkeypatch.setattr(lines, "DEEPL_GLOSSARY_BYTES", 25)
     assert rows(export("x.deepl.tsv"), "\t") == [["dog", "cachorro"], ["cat", "gato"]]
     assert export.report.left_out["terms over DeepL's 1,024 bytes"] == 1

@@ -33,7 +33,9 @@ def test_subtitles_become_beliefs_with_reasons_and_examples(workspace, tmp_path)
     report = workspace.learn(write_episodes(tmp_path / "episodes"))
     assert {outcome.status for outcome in report.outcomes} == {"learnt"}
     assert report.promoted - report.demoted == workspace.status().beliefs > 150
-    assert {("cake", "bolo"), ("not", "não"), ("give up", "desistir"), ("of course", "claro")} <= believed(workspace)
+    assert {("cake", "bolo"), ("not", "não"), ("give up", "desistir"), ("of course", "claro")} <= believed(
+        workspace
+    )
 
     cake = next(entry for entry in workspace.beliefs() if entry.id == entry_id("cake", "bolo"))
     assert cake.varieties == ("pt-BR",)
