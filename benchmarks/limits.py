@@ -92,7 +92,7 @@ CASES = {
         lambda: _pair(".srt", (subtitles("one", 20_000)[0], subtitles("other", 20_000)[1])),
         "do not say the same",
     ),
-    "novel": Case(lambda: _prose(40_000, 8), LEARNT),
+    "novel": Case(lambda: _prose(40_000, 12), LEARNT),
     "novel-on-one-line": Case(lambda: _prose(40_000, 40_000), LEARNT),
     "millions-of-sentences": Case(
         lambda: _pair(".txt", ["No. " * 4_900_000, "Não. " * 3_000_000]), "limit of"
