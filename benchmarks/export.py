@@ -1,6 +1,6 @@
 """Time `nebel export` in every format, on a made-up store of 500,000 beliefs and as many sentence pairs.
 
-python benchmarks/export.py FOLDER [FORMAT...]
+python -m benchmarks.export FOLDER [FORMAT...]
 
 The store is built in FOLDER on the first run. Each entry has four examples, scattered over the sentences.
 """

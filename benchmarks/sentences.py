@@ -1,6 +1,6 @@
 """Score sentence alignment, and try to pass off wrongly paired episodes.
 
-python benchmarks/sentences.py DATA [--glossary LEXICON.tsv]
+python -m benchmarks.sentences DATA [--glossary LEXICON.tsv]
 """
 
 import argparse
