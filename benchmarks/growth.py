@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import islice
 from pathlib import Path
+from unittest.mock import patch
 
 from benchmarks.latency import milliseconds, respelt
 from benchmarks.running import NEBEL, new_workspace, timed
@@ -59,7 +60,8 @@ def measure(workspace: Workspace, episodes: list[Document]) -> dict[str, object]
         with database.transaction() as connection:
             connection.execute("UPDATE documents SET reread_from = 0 WHERE id <= ?", [REREAD_TRIAL])
         before = workspace.status().candidates
-        figures["re-reading 20,000 pairs"] = median([milliseconds(learner.idle)])
+        with patch("nebel.learn.learner._REREAD_WHEN_IDLE", 20_000):
+            figures["re-reading 20,000 pairs"] = median([milliseconds(learner.idle)])
         figures["candidates pruned by it"] = before - workspace.status().candidates
     figures["look-up"] = median(
         [milliseconds(partial(workspace.dictionary.lookup, word)) for word in WORDS * 3]

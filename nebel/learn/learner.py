@@ -29,7 +29,9 @@ from nebel.store.documents import Documents, StoredDocument
 from nebel.store.scores import Scores
 from nebel.text.analysis import analyse
 
-_REREAD_WHEN_IDLE, _REREAD_AFTER_LEARNING = 20_000, 1000  # sentence pairs
+# In sentence pairs. New documents wait for an idle cycle to end, so it is kept short.
+_REREAD_WHEN_IDLE, _REREAD_AFTER_LEARNING = 4000, 1000
+_LARGE_CYCLE = 20_000  # after which what is due is mostly its own first documents
 
 Task = Callable[[], Read | str]
 Progress = Callable[[str], None]
@@ -100,7 +102,7 @@ class Learner:
 
     def catch_up(self, report: CycleReport) -> None:
         """The upkeep of a workspace that has no daemon to be idle in. It is added to a cycle's report."""
-        if 0 < sum(outcome.sentence_pairs for outcome in report.outcomes) < _REREAD_WHEN_IDLE:
+        if 0 < sum(outcome.sentence_pairs for outcome in report.outcomes) < _LARGE_CYCLE:
             report.reread = self._reread(self._due(_REREAD_AFTER_LEARNING))
         score_all_due(self._database, self._promotion, report)
 

@@ -4,6 +4,7 @@ Stages are functions from data to data, so the place changes nothing but the tim
 """
 
 import signal
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
@@ -105,6 +106,8 @@ def _cluster(scheduler: str) -> Iterator[Executor]:
         client = Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise NebelError(f"The Dask scheduler at {scheduler} cannot be reached. {remedy}") from error
+    # A batch is read here and has to travel, whatever Dask advises.
+    warnings.filterwarnings("ignore", "Sending large graph")
     with client:
         try:
             client.wait_for_workers(1, timeout=60)
