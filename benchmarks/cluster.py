@@ -1,4 +1,4 @@
-"""Learn the episodes and the open text on two Dask workers, and say how much of the work stays with the writer.
+"""Learn the episodes and open text on two Dask workers, and say how much work stays with the writer.
 
 python -m benchmarks.cluster DATA
 """
