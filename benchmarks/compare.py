@@ -119,7 +119,7 @@ def main() -> None:
         (scratch / "chat-text").mkdir()
         for path in bitext_files(data, "chat"):
             (scratch / "chat-text" / path.name).write_bytes(path.read_bytes())
-        runs = {
+        runs: dict[str, list[tuple[str, list[Path], str, list[str]]]] = {
             "episodes": [("episodes", episodes, NO_SEED, [*aligners, "word2word"])],
             "open": [
                 ("episodes and open text", episodes + bitext_files(data, *OPEN_TEXT), NO_SEED, aligners)
