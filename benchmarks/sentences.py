@@ -12,8 +12,7 @@ from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
-from score import f1, rows, score_pairs
-
+from benchmarks.score import f1, rows, score_pairs
 from nebel.align.glossary import Glossary
 from nebel.align.reading import align_sentences, read_document
 from nebel.documents import FilePair, LanguagePair, TextFile

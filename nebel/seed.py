@@ -1,5 +1,6 @@
 """The seed lexicon: what is trusted before any text has been read."""
 
+import logging
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -18,6 +19,8 @@ FOLDER = _PACKAGE / "seeds" if (_PACKAGE / "seeds").is_dir() else _PACKAGE.paren
 MAX_COUNT = 5.0  # however often a seed's corpus showed a pair, a workspace's own text can outweigh it
 
 _THOUSANDS = re.compile(r"(?<=[1-9])[\s.,'](?=\d{3}\b)|(?<=\d\d)[\s.,'](?=\d{3}\b)")
+
+log = logging.getLogger(__name__)
 
 
 class SeedEntry(NamedTuple):
@@ -47,7 +50,8 @@ def _builtin(languages: LanguagePair) -> list[SeedEntry]:
 
 
 def _users(path: Path, languages: LanguagePair) -> list[SeedEntry]:
-    from nebel.formats.tables import read_table  # most workspaces never need its imports
+    from nebel.formats.tables import read_table  # most workspaces never need these imports
+    from nebel.text.cleaning import clean_line
 
     entries = []
     for line, cells in read_table(path, ["source", "target"], ["count"], languages):
@@ -57,8 +61,24 @@ def _users(path: Path, languages: LanguagePair) -> list[SeedEntry]:
             count = -1
         if not count >= 0:
             raise NebelError(
-                f"{path}, line {line}: the count {cells['count']!r} is not a number. Fix or clear it."
+                f"{path}, line {line}: the count {cells['count']!r} is not a number."
+                " Fix or clear it; if that column holds no counts, name the columns in a header row."
             )
-        if count and cells["source"] and cells["target"]:
-            entries.append(SeedEntry(tidy_term(cells["source"]), tidy_term(cells["target"]), count))
+        source, target = (tidy_term(clean_line(cells[side])) for side in ("source", "target"))
+        if count and source and target:
+            entries.append(SeedEntry(source, target, count))
+    if not entries:
+        log.warning("The seed list %s has no row with both a source and a target.", path)
+    if _is_turned(entries, languages):
+        raise NebelError(
+            f"{path}: its source column seems to hold {languages.target!r}."
+            f" Head the two columns {languages.target} and {languages.source}, or swap them."
+        )
     return entries
+
+
+def _is_turned(entries: list[SeedEntry], languages: LanguagePair) -> bool:
+    """Whether the shipped seed knows far more of the pairs when they are read backwards."""
+    known = {entry[:2] for entry in _builtin(languages)}
+    pairs = {(entry.source.lower(), entry.target.lower()) for entry in entries}
+    return len(known & {pair[::-1] for pair in pairs}) > 2 * len(known & pairs) + 1

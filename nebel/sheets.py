@@ -11,7 +11,7 @@ from nebel.evidence import EXAMPLES_KEPT
 from nebel.export.contents import printable
 from nebel.export.files import replacing
 from nebel.export.mangling import TRUTH_WORDS, restored, without_automatic_capital
-from nebel.export.spreadsheets import decimal, guarded, unguarded, write_table
+from nebel.export.spreadsheets import decimal, guarded, write_table
 from nebel.formats.tables import WORKBOOKS, Row, read_table
 from nebel.identity import SOURCE, TARGET, entry_id, tidy_term
 from nebel.review.desk import Question
@@ -162,7 +162,7 @@ def _meaning(cell: str) -> str | None:
 
 def _verdicts_in(row: Row, workspace: Workspace) -> list[_Verdict]:
     """The row's own verdict, then the acceptance of each correction."""
-    cells = {column: tidy_term(unguarded(cell)) for column, cell in row.cells.items()}
+    cells = {column: tidy_term(cell) for column, cell in row.cells.items()}
     corrections = [
         text for part in (cells["correction"] or cells["correcao"]).split(";") if (text := part.strip())
     ]

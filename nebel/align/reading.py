@@ -21,7 +21,7 @@ from nebel.documents import (
     Unreadable,
 )
 from nebel.errors import UnusableDocumentError
-from nebel.text.cleaning import clean_line, is_untranslated
+from nebel.text.cleaning import clean_line, is_garbled, is_untranslated
 from nebel.text.identification import guess_language, is_language
 from nebel.text.sentences import FULL_STOPS
 
@@ -29,22 +29,42 @@ MAX_CHARACTERS = 1000
 MAX_WORDS = 150
 
 _LEAST_IN_STEP = 0.25
+_LEAST_LEGIBLE = 0.75
 _LANGUAGE_SAMPLE = 200  # lines
 
 
 def read_document(content: Content, languages: LanguagePair, glossary: Glossary) -> Reading:
     """The pairs worth learning from. Raises `UnusableDocumentError` for a document to set aside."""
     reading = _read(content, languages, glossary)
-    pairs = [pair for pair in reading.pairs if not is_untranslated(pair.source, pair.target)]
+    legible = _legible(reading.pairs)
+    pairs = [pair for pair in legible if not is_untranslated(pair.source, pair.target)]
     if not pairs:
         raise UnusableDocumentError("both sides hold the same text; supply a translation")
-    notes = reading.notes + _counted("untranslated pairs left out", len(reading.pairs) - len(pairs))
+    notes = [
+        *reading.notes,
+        *_counted(
+            "pairs left out for letters garbled by a wrong encoding", len(reading.pairs) - len(legible)
+        ),
+        *_counted("untranslated pairs left out", len(legible) - len(pairs)),
+    ]
     return replace(reading, pairs=pairs, notes=notes)
 
 
 def align_sentences(content: Content, languages: LanguagePair, glossary: Glossary) -> list[SentencePair]:
     """As `read_document`, but keeps the pairs that read the same in both languages."""
     return _read(content, languages, glossary).pairs
+
+
+def _legible(pairs: list[SentencePair]) -> list[SentencePair]:
+    if not is_garbled(" ".join([text for pair in pairs for text in pair[:2]])):
+        return pairs
+    legible = [pair for pair in pairs if not is_garbled(f"{pair.source} {pair.target}")]
+    if len(legible) < _LEAST_LEGIBLE * len(pairs):
+        raise UnusableDocumentError(
+            "its accented letters are garbled, as when a file mixes two encodings or was converted twice; "
+            "save it again as UTF-8, or get another copy"
+        )
+    return legible
 
 
 def _read(content: Content, languages: LanguagePair, glossary: Glossary) -> Reading:
@@ -141,10 +161,11 @@ def _check_languages(source: list[str], target: list[str], languages: LanguagePa
         sample = " ".join(filter(_is_running_text, lines))
         if not is_language(sample, language):
             found = guess_language(sample)
+            remedy = "if the sides are swapped, name or head each by its language"
             raise UnusableDocumentError(
                 f"{name} is not in the language {language!r}"
                 + (f" but seems to be in {found!r}" if found else "")
-                + "; check its language code"
+                + f"; {remedy if found in languages else 'check its language code'}"
             )
 
 

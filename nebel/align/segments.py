@@ -66,7 +66,7 @@ def segment_cues(cues: list[Cue], language: str, verse: bool) -> Segments:
     texts: list[str] = []
     times: list[float] = []  # start and end by turns
     boundaries: list[Boundary] = []
-    for (start, end, _), turns in zip(cues, clean_cues([cue.text for cue in cues]), strict=True):
+    for (start, end, _), turns in zip(cues, clean_cues([cue.text for cue in cues], language), strict=True):
         size = sum(map(len, turns)) + len(turns)
         # A cue may linger on the screen long after its words are said.
         pace = min(end - start, 3 + size / 5) / (size or 1)

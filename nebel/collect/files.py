@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import combinations
+from itertools import combinations, islice
 from pathlib import Path
 from typing import IO
 
@@ -16,6 +16,7 @@ from nebel.errors import UnusableDocumentError
 from nebel.formats.archives import StoredFile
 from nebel.formats.bitext import Segment, looks_line_parallel, parallel_segments, portions
 from nebel.formats.gettext import read_catalogue
+from nebel.formats.sampling import column_languages, declared_languages, written_language
 from nebel.formats.streams import MAX_TEXT_BYTES, read_whole
 from nebel.formats.tables import WORKBOOK_REMEDY, WORKBOOKS, table_segments
 from nebel.formats.tmx import read_tmx
@@ -26,7 +27,10 @@ Reader = Callable[[IO[bytes], LanguagePair, StoredFile], Iterator[Segment]]
 _Piece = tuple[str, Content, str | None]  # the end of a document's name, its content and its variety
 
 _LIKELY_LANGUAGES = 5
+_SAMPLED = 20  # documents
+_NO_LANGUAGES = LanguagePair("qaa", "qab")  # codes that are reserved for private use
 _CATALOGUES = (".po", ".mo")
+_TABLES = (".tsv", ".csv", ".tab")
 _READERS: dict[str, Reader] = {
     ".tmx": lambda stream, languages, file: read_tmx(stream, languages),
     **dict.fromkeys(
@@ -37,8 +41,7 @@ _READERS: dict[str, Reader] = {
         _CATALOGUES, lambda stream, languages, file: read_catalogue(stream, languages, language_of(file.path))
     ),
     **dict.fromkeys(
-        [".tsv", ".csv", ".tab"],
-        lambda stream, languages, file: table_segments(stream, languages, file.path.stem),
+        _TABLES, lambda stream, languages, file: table_segments(stream, languages, file.path.stem)
     ),
 }
 _REMEDIES = {
@@ -85,11 +88,7 @@ def survey(paths: Sequence[Path], languages: LanguagePair) -> list[Finding]:
     """Pair the files under `paths` by their names, without reading them."""
     files, problems = list_files(paths)
     given = {str(absolute(path)) for path in paths}
-    if (
-        len(files) == 2
-        and given == {file.name for file in files}
-        and (match := match_two(files[0], files[1], languages))
-    ):
+    if match := _given_together(files, paths, languages):
         return [_paired(match, languages)]
     versions = versions_of(files, languages)
     matches, unmatched = match_versions(versions, languages)
@@ -111,7 +110,7 @@ def survey(paths: Sequence[Path], languages: LanguagePair) -> list[Finding]:
 
 
 def guess_languages(paths: Sequence[Path]) -> LanguagePair | None:
-    """The pair of languages that most files' names give, with English first."""
+    """The pair of languages that most files' names give, or else their text, with English first."""
     files, _ = list_files(paths)
     if len(files) == len(paths) == 2:
         first, second = (language_of(file.path) for file in files)
@@ -131,7 +130,35 @@ def guess_languages(paths: Sequence[Path]) -> LanguagePair | None:
             votes[LanguagePair(*sorted(stated, key=_source_first))] += 1
         elif suffix in _CATALOGUES and language and language.code != "en":
             votes[LanguagePair("en", language.code)] += 1
-    return max(+votes, key=lambda pair: (votes[pair], "en" in pair, "pt" in pair), default=None)
+    votes = +votes or Counter(
+        filter(None, map(_pair_among, islice(_shown_languages(files, paths), _SAMPLED)))
+    )
+    return max(votes, key=lambda pair: (votes[pair], "en" in pair, "pt" in pair), default=None)
+
+
+def _given_together(files: list[StoredFile], paths: Sequence[Path], languages: LanguagePair) -> Match | None:
+    if len(files) == 2 and {str(absolute(path)) for path in paths} == {file.name for file in files}:
+        return match_two(files[0], files[1], languages)
+    return None
+
+
+def _shown_languages(files: list[StoredFile], paths: Sequence[Path]) -> Iterator[list[str]]:
+    """The languages within each document."""
+    together = _given_together(files, paths, _NO_LANGUAGES)
+    matches = [together] if together else match_versions(versions_of(files, _NO_LANGUAGES), _NO_LANGUAGES)[0]
+    for match in matches:
+        yield [code for version in match if (code := written_language(version.files[0]))]
+    for file in files:
+        if (suffix := file.path.suffix.lower()) in _TABLES:
+            yield column_languages(file)
+        elif suffix in _READERS:
+            codes = declared_languages(file)
+            yield ["en", *codes] if suffix in _CATALOGUES and len(codes) == 1 else codes
+
+
+def _pair_among(codes: list[str]) -> LanguagePair | None:
+    usual_first = sorted(dict.fromkeys(codes), key=lambda code: (code != "en", code != "pt"))
+    return LanguagePair(*sorted(usual_first[:2], key=_source_first)) if usual_first[1:] else None
 
 
 def _source_first(code: str) -> tuple[bool, str]:
@@ -155,6 +182,8 @@ def _paired(match: Match, languages: LanguagePair) -> Finding:
 
 
 def _read_match(match: Match, languages: LanguagePair) -> Iterator[_Piece]:
+    if _is_turned(match, languages):
+        match = Match(match.target, match.source)
     source, target = match.source.files[0], match.target.files[0]
     variety = match.target.language.variety if match.target.language else None
     kinds = {match.source.kind, match.target.kind}
@@ -162,6 +191,13 @@ def _read_match(match: Match, languages: LanguagePair) -> Iterator[_Piece]:
         yield from _in_portions(parallel_segments(source, target, languages, variety))
     else:
         yield "", FilePair(_contents(match.source), _contents(match.target)), variety
+
+
+def _is_turned(match: Match, languages: LanguagePair) -> bool:
+    """Whether files whose names give no language, such as `x.src` and `x.tgt`, are the other way round."""
+    if any(language_of(version.path, languages) for version in match):
+        return False
+    return tuple(written_language(version.files[0]) for version in match) == languages[::-1]
 
 
 def _contents(version: Version) -> list[TextFile]:

@@ -14,9 +14,10 @@ from nebel.text.languages import Language, folder_label, label_of, suffix_langua
 Kind = Literal["timed", "text", "lines"]
 
 _KINDS: dict[str, Kind] = {
-    **dict.fromkeys([".srt", ".vtt", ".ass", ".ssa", ".sub", ".lrc"], "timed"),
+    **dict.fromkeys([".srt", ".vtt", ".ass", ".ssa", ".sub", ".sbv", ".lrc"], "timed"),
     ".txt": "text",
 }
+_SIDE_SUFFIXES = {".src": 0, ".tgt": 1, ".trg": 1}
 _MAX_RIVALS = 50  # a looser key that more files share than this says nothing
 _PART = re.compile(r"(?<![^\W_])(?:cd|dis[ck])[ ._-]?(\d)(?:[ ._-]?of[ ._-]?\d)?(?![^\W_])", re.IGNORECASE)
 _EPISODE = re.compile(
@@ -55,8 +56,14 @@ class Match(NamedTuple):
 
 def kind_of(path: PurePath, expected: Sequence[str]) -> Kind | None:
     """None for a file that is not one side of a text."""
-    language = suffix_language(path, expected)
+    language = _corpus_language(path, expected)
     return _KINDS.get(path.suffix.lower()) or ("lines" if language and language.code in expected else None)
+
+
+def _corpus_language(path: PurePath, expected: Sequence[str]) -> Language | None:
+    """Of `corpus.en`, or of `corpus.src`, which is in the first of the `expected` languages."""
+    side = _SIDE_SUFFIXES.get(path.suffix.lower())
+    return Language(expected[side]) if expected and side is not None else suffix_language(path, expected)
 
 
 def versions_of(files: Iterable[StoredFile], expected: Sequence[str]) -> list[Version]:
@@ -79,7 +86,7 @@ def _stem(path: PurePath, kind: Kind) -> str:
 def _labelled(file: StoredFile, kind: Kind, expected: Sequence[str]) -> Version:
     stem = _stem(file.path, kind)
     named, words = (
-        (suffix_language(file.path, expected), words_of(stem))
+        (_corpus_language(file.path, expected), words_of(stem))
         if kind == "lines"
         else label_of(stem, expected)
     )

@@ -4,7 +4,6 @@ import bz2
 import shutil
 from collections import defaultdict
 from collections.abc import Iterator
-from importlib.resources import files
 from pathlib import Path
 
 from nebel.collect.downloads import PORTION_BYTES, PORTION_PAIRS, download, line_text, read_line
@@ -14,6 +13,7 @@ from nebel.collect.source import Context, WebOptions
 from nebel.documents import Bitext, Document
 from nebel.settings import Seconds
 from nebel.tasks import Data
+from nebel.text.languages import three_letters
 
 EXPORT_BYTES = 512 * 2**20
 UNPACKED_BYTES = 2**30
@@ -25,12 +25,6 @@ _OWN_CODES = {"fa": "pes", "lv": "lvs", "ms": "zsm", "no": "nob", "sw": "swh", "
 class TatoebaOptions(WebOptions):
     url: Url = "https://downloads.tatoeba.org/exports/per_language"
     every: Seconds = 7 * 24 * 3600
-
-
-def _three_letters(language: str) -> str:
-    table = files("nebel.text").joinpath("languages.tsv").read_text(encoding="utf-8")
-    codes = {tag: others[:3] for tag, _, others, *_ in (row.split("\t") for row in table.splitlines())}
-    return (codes | _OWN_CODES).get(language, language)
 
 
 class TatoebaSource:
@@ -57,7 +51,7 @@ class TatoebaSource:
 
     def _prepare(self, state: Data) -> bool:
         """Download one file or, with all three here, join them. False if the export has not changed."""
-        source, target = map(_three_letters, self._context.languages)
+        source, target = (_OWN_CODES.get(code) or three_letters(code) for code in self._context.languages)
         names = [
             f"{source}/{source}-{target}_links",
             *(f"{code}/{code}_sentences" for code in (source, target)),

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, zip_longest
 from typing import NamedTuple
 
@@ -35,6 +35,13 @@ class Portion(NamedTuple):
 
 def single_spaced(text: str) -> str:
     return " ".join(text.split())
+
+
+def other_languages(found: Sequence[str], languages: LanguagePair) -> UnusableDocumentError:
+    return UnusableDocumentError(
+        f"its languages are {', '.join(found)}, but this workspace learns {languages}; "
+        "use another workspace, with --languages"
+    )
 
 
 def portions(segments: Iterable[Segment]) -> Iterator[Portion]:

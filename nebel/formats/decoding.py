@@ -8,7 +8,7 @@ _UTF = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf
 
 # Left free, a detector takes short Portuguese for Cyrillic, so it chooses only among these.
 _LANGUAGES_BY_CODE_PAGES = {
-    "cp1252": "af br ca cy da de en es eu fi fr ga gl id is it la ms nb nl nn no pt sq sv sw tl",
+    "cp1252": "af br ca cy da de en es eu fi fr ga gl id is it la ms nb nl nn no pt sq sv sw tl und",
     "cp1250 iso8859-2": "bs cs hr hu pl ro sk sl sr",
     "cp1251 koi8-r": "be bg mk ru sr",
     "cp1251 koi8-u": "uk",
@@ -27,7 +27,12 @@ _LANGUAGES_BY_CODE_PAGES = {
 
 
 def decode(content: bytes, languages: Iterable[str]) -> str:
-    """Decode UTF or a code page of `languages` (ISO 639 codes). Bytes that fit neither become U+FFFD."""
+    """Bytes that do not fit the encoding become U+FFFD."""
+    return content.decode(encoding_of(content, languages), errors="replace")
+
+
+def encoding_of(content: bytes, languages: Iterable[str]) -> str:
+    """UTF, or a code page of `languages` (ISO 639 codes)."""
     wanted = set(languages)
     code_pages = [
         page
@@ -42,4 +47,4 @@ def decode(content: bytes, languages: Iterable[str]) -> str:
         include_encodings=[*_UTF, *code_pages],
         no_match_encoding="utf-8",
     )
-    return content.decode(detected["encoding"] or "utf-8", errors="replace")
+    return detected["encoding"] or "utf-8"

@@ -9,10 +9,9 @@ import polib
 
 from nebel.documents import LanguagePair
 from nebel.errors import UnusableDocumentError
-from nebel.formats.bitext import Segment
+from nebel.formats.bitext import Segment, other_languages
 from nebel.formats.messages import message_segment, oriented
 from nebel.formats.streams import read_whole, text_lines
-from nebel.formats.xml_units import other_languages
 from nebel.text.languages import Language, identify
 
 _MO_MAGIC = (b"\xde\x12\x04\x95", b"\x95\x04\x12\xde")
@@ -45,9 +44,7 @@ def _parse(content: bytes, languages: LanguagePair) -> polib.POFile | polib.MOFi
         if content.startswith(_MO_MAGIC):
             return polib.mofile(content)
         # polib would end a line at U+2028, and would open a text that is only a file's name.
-        lines = (
-            " ".join(line.splitlines()) for line in text_lines(io.BytesIO(content), languages, lone_cr=True)
-        )
+        lines = (" ".join(line.splitlines()) for line in text_lines(io.BytesIO(content), languages))
         return polib.pofile("#\n" + "\n".join(lines))
     except (OSError, ValueError, LookupError, struct.error) as error:
         raise UnusableDocumentError(

@@ -1,10 +1,12 @@
 """Large text files, read a block at a time."""
 
+import codecs
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import IO
 
 from nebel.errors import UnusableDocumentError
-from nebel.formats.decoding import decode
+from nebel.formats.decoding import encoding_of
 
 MAX_LINE_LENGTH = 1_000_000
 MAX_TEXT_BYTES = 20_000_000  # of subtitles or prose
@@ -26,19 +28,17 @@ def within(content: bytes, limit: int) -> bytes:
 
 
 def text_blocks(stream: IO[bytes], languages: Iterable[str]) -> Iterator[str]:
-    while block := stream.read(_BLOCK_BYTES):
-        # End on a whole character: at a line's end, and in UTF-16 or UTF-32 at a whole code unit.
-        block += stream.readline(4 * MAX_LINE_LENGTH)
-        if b"\0" in block[-4:]:
-            block += stream.read(-len(block) % 4)
-        yield decode(block, languages)
+    first = stream.read(_BLOCK_BYTES)
+    blocks = chain([first], iter(lambda: stream.read(_BLOCK_BYTES), b""))
+    return codecs.iterdecode(blocks, encoding_of(first, languages), errors="replace")
 
 
-def text_lines(stream: IO[bytes], languages: Iterable[str], *, lone_cr: bool = False) -> Iterator[str]:
-    """Lines without their LF. U+2028 and the like never end one, and CR only with `lone_cr`."""
-    unfinished = ""
+def text_lines(stream: IO[bytes], languages: Iterable[str], *, lone_cr: bool = True) -> Iterator[str]:
+    """Lines without their LF. U+2028 and the like never end one, and CR only in a file that has no LF."""
+    unfinished = line_end = ""
     for block in text_blocks(stream, languages):
-        *lines, unfinished = (unfinished + block).split("\r" if lone_cr and "\n" not in block else "\n")
+        line_end = line_end or ("\r" if lone_cr and "\n" not in block else "\n")
+        *lines, unfinished = (unfinished + block).split(line_end)
         if max(map(len, [unfinished, *lines])) > MAX_LINE_LENGTH:
             raise UnusableDocumentError(
                 f"a line is longer than the limit of {MAX_LINE_LENGTH:,} characters; "

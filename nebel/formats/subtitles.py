@@ -1,4 +1,4 @@
-"""Timed text: SRT, WebVTT, ASS/SSA, MicroDVD and LRC, told apart by content."""
+"""Timed text: SRT, WebVTT, SubViewer, ASS/SSA, MicroDVD and LRC, told apart by content."""
 
 import re
 import warnings
@@ -33,7 +33,11 @@ def read_subtitles(text: str) -> Subtitles | None:
     for read in (_read_substation, _read_timing_lines, _read_microdvd, _read_lrc):
         if subtitles := read(text):
             cues = [cue for cue in subtitles.cues if cue.text]
-            return subtitles._replace(cues=sorted(cues, key=itemgetter(0)))
+            # ASS and LRC list their lines in any order.
+            parts = _pasted_parts(cues) if read in (_read_timing_lines, _read_microdvd) else [cues]
+            notes = [f"its times start again, so it is read as {len(parts)} parts"] if parts[1:] else []
+            cues = join_parts([sorted(part, key=itemgetter(0)) for part in parts])
+            return Subtitles(cues, subtitles.notes + notes, subtitles.verse)
     return None
 
 
@@ -44,6 +48,32 @@ def join_parts(parts: list[list[Cue]]) -> list[Cue]:
         shift = joined[-1].end if joined and cues[0].start < joined[-1].start else 0.0
         joined += [Cue(start + shift, end + shift, text) for start, end, text in cues] if shift else cues
     return joined
+
+
+_LEAST_STEP_BACK = 30  # seconds
+_SHORTEST_PART = 10  # cues
+_LEAST_COLLISIONS = 0.2
+
+
+def _pasted_parts(cues: list[Cue]) -> list[list[Cue]]:
+    """Cut where the clock starts again. A stray cue, or a second speaker's track, fits between the others."""
+    steps_back = np.flatnonzero(np.diff([cue.start for cue in cues]) < -_LEAST_STEP_BACK) + 1
+    cuts: list[int] = []
+    earlier: list[Cue] = []
+    for first, end in pairwise([0, *steps_back.tolist(), len(cues)]):
+        if len(run := cues[first:end]) >= _SHORTEST_PART:
+            if earlier and _collisions(earlier, run) >= _LEAST_COLLISIONS:
+                cuts.append(first)
+            earlier = run
+    return [cues[first:end] for first, end in pairwise([0, *cuts, len(cues)])]
+
+
+def _collisions(earlier: list[Cue], later: list[Cue]) -> float:
+    """How many later cues start while an earlier one is shown, as a share of the shorter run."""
+    starts, ends = np.sort([cue[:2] for cue in earlier], axis=0).T
+    moments = [cue.start for cue in later]
+    shown = np.searchsorted(starts, moments, side="right") > np.searchsorted(ends, moments, side="right")
+    return float(shown.sum() / min(len(earlier), len(later)))
 
 
 def _skipped(line_numbers: list[int]) -> list[str]:
@@ -57,8 +87,9 @@ _ADJACENT_LINES = re.compile(r"[^\n]\n[^\n]")
 
 # SRT and WebVTT. pysubs2 drops times that lack a fraction and glues a damaged cue to the one before.
 _TIME = r"(?:(\d{1,3}) ?: ?)?(\d\d?) ?: ?(\d\d?(?:[,.:] ?\d{1,9})?)"
+_UNTIL = r"(?:[ \t]*+[-–—>][-–—> \t]*+|,(?=\d\d?:\d\d:\d\d\.))"  # SubViewer has a comma
 _TIMING_LINE = re.compile(
-    rf"\n[ \t]*+(?:(?:\d++[ \t]++)?{_TIME}[ \t]*+[-–—>][-–—> \t]*+{_TIME}(?!\S)(.*)"
+    rf"\n[ \t]*+(?:(?:\d++[ \t]++)?{_TIME}{_UNTIL}{_TIME}(?!\S)(.*)"
     r"|(?=.*-->)(?=.*\d:\d).*)"
 )
 _DECIMAL_POINT = str.maketrans(",:", "..", " ")

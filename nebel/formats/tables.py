@@ -1,5 +1,6 @@
 """Bilingual tables as spreadsheets save them: finding the header and the columns."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, count, dropwhile, islice
 from pathlib import Path
@@ -9,16 +10,17 @@ from typing import IO, NamedTuple
 from nebel.documents import LanguagePair
 from nebel.errors import NebelError, UnusableDocumentError
 from nebel.formats.archives import stored_file
-from nebel.formats.bitext import Segment
+from nebel.formats.bitext import Segment, other_languages
 from nebel.formats.rows import Cells, read_rows
 from nebel.formats.streams import text_lines
-from nebel.formats.xml_units import other_languages
 from nebel.text.languages import Language, label_of, language_name, pair_in, words_of
 
 WORKBOOKS = frozenset({".xlsx", ".xls", ".ods"})
 WORKBOOK_REMEDY = "workbooks are not read; save the sheet as CSV"
 
 _HEADER_WITHIN = 20  # rows
+# Exports put an apostrophe before whatever a spreadsheet would take for a formula.
+_GUARDED = re.compile(r"""(^|[,;])'(['"]*[=+\-@])""")
 _SIDES = ("source", "target")
 _SYNONYMS = {
     **dict.fromkeys(["src", "original", "origem", "term", "termo", "word", "palavra"], "source"),
@@ -70,6 +72,10 @@ def table_segments(stream: IO[bytes], languages: LanguagePair, name: str) -> Ite
         yield Segment(source, target, layout.variety)
 
 
+def unguarded(text: str) -> str:
+    return _GUARDED.sub(r"\1\2", text)
+
+
 def _cell(row: Cells, layout: _Layout, column: str) -> str:
     place = layout.places.get(column, len(row.values))
     return row.values[place] if place < len(row.values) else ""
@@ -85,13 +91,13 @@ def _checked(row: Cells, layout: _Layout, columns: Sequence[str]) -> Row:
             f"line {row.line} has {len(row.values)} cells where the table has {layout.width}; "
             "put quotation marks around text that holds the separator"
         )
-    return Row(row.line, {column: _cell(row, layout, column) for column in columns})
+    return Row(row.line, {column: unguarded(_cell(row, layout, column)) for column in columns})
 
 
 def _open_table(
     stream: IO[bytes], columns: Sequence[str], optional: Sequence[str], languages: LanguagePair, name: str
 ) -> tuple[_Layout, Iterator[Cells]]:
-    rows = read_rows(text_lines(stream, languages, lone_cr=True))
+    rows = read_rows(text_lines(stream, languages))
     top = list(islice(rows, _HEADER_WITHIN))
     for number, row in enumerate(top):
         if layout := _headed(row, [*columns, *optional], languages):

@@ -5,8 +5,8 @@ from functools import cache
 from typing import IO
 
 from nebel.documents import LanguagePair
-from nebel.formats.bitext import Segment
-from nebel.formats.xml_units import XML_LANG, other_languages, plain_text, units
+from nebel.formats.bitext import Segment, other_languages
+from nebel.formats.xml_units import XML_LANG, plain_text, units
 from nebel.text.languages import Language, identify
 
 

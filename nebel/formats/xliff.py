@@ -5,9 +5,9 @@ from functools import cache
 from typing import IO
 
 from nebel.documents import LanguagePair
-from nebel.formats.bitext import Segment
+from nebel.formats.bitext import Segment, other_languages
 from nebel.formats.messages import message_segment, oriented
-from nebel.formats.xml_units import XML_LANG, Element, other_languages, plain_text, units
+from nebel.formats.xml_units import XML_LANG, Element, plain_text, units
 from nebel.text.languages import Language, identify
 
 _UNFINISHED_STATES = ("new", "needs-")

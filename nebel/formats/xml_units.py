@@ -7,6 +7,7 @@ from lxml import etree
 
 from nebel.documents import LanguagePair
 from nebel.errors import UnusableDocumentError
+from nebel.formats.bitext import single_spaced
 from nebel.formats.streams import text_blocks
 
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
@@ -53,7 +54,8 @@ def units(stream: IO[bytes], names: Sequence[str], languages: LanguagePair) -> I
                 )
         parser.close()
     except etree.XMLSyntaxError as error:
-        raise UnusableDocumentError(f"its XML is malformed ({error.msg}); export it again") from error
+        cause = single_spaced(error.msg)
+        raise UnusableDocumentError(f"its XML is malformed ({cause}); export it again") from error
 
 
 def _free(unit: Element) -> None:
@@ -77,10 +79,3 @@ def plain_text(element: Element | None) -> str:
             pieces.append(plain_text(child))
         pieces.append(child.tail or "")
     return "".join(pieces)
-
-
-def other_languages(found: Sequence[str], languages: LanguagePair) -> UnusableDocumentError:
-    return UnusableDocumentError(
-        f"its languages are {', '.join(found)}, but this workspace learns {languages}; "
-        "use another workspace, with --languages"
-    )

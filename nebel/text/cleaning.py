@@ -10,7 +10,7 @@ from nebel.text.resources import load_table
 
 NOTE = "♪"  # opens every sung line that `clean_cues` returns
 
-_BREAK_TAG = re.compile(r"<br ?/?>", re.IGNORECASE)
+_BREAK_TAG = re.compile(r"<br ?/?>|\[br\]", re.IGNORECASE)
 _TAG = re.compile(r"<(?:rt>[^<\f]{0,99}</rt|/?[a-zA-Z][^<>\n\f]{0,200}|\d[\d:.]{3,12})>")
 _OVERRIDE = re.compile(r"\{(?:\\|[a-zA-Z]:)[^{}\n\f]{0,400}\}")
 _ENTITY = re.compile(r"&#?\w{2,8};")
@@ -20,6 +20,8 @@ _INVISIBLE = re.compile(
     r"\ufff9-\ufffc\ufffe\uffff](?:(?<=\x1b)(?:\[[0-9;:?]{0,40}[A-Za-z]|\(B))?"
 )
 _NOT_A_WORD = re.compile(r"[\W_]+")
+# UTF-8 that was read as a Western code page, and letters that could not be read at all.
+_GARBLED = re.compile(r"Ã[¡-ª¬-º¼]|â€[™œ¦“”]|Ð[°-¿][ÐÑ]|\w\ufffd|\ufffd\w")
 
 
 def clean_line(text: str) -> str:
@@ -41,6 +43,11 @@ def is_untranslated(source: str, target: str) -> bool:
     return _NOT_A_WORD.sub("", source.casefold()) == _NOT_A_WORD.sub("", target.casefold())
 
 
+def is_garbled(text: str) -> bool:
+    """Whether a wrong encoding has spoilt some word, as in `nÃ£o`."""
+    return any(mark in text for mark in "Ã€Ð\ufffd") and _GARBLED.search(text) is not None
+
+
 def _strip_markup(text: str) -> str:
     text = _OVERRIDE.sub("", _TAG.sub("", _BREAK_TAG.sub("\n", text)))
     return _ENTITY.sub(lambda entity: html.unescape(entity[0]).replace("\f", " "), text)
@@ -58,13 +65,18 @@ _INLINE_DASH = re.compile(r"([.?!…]) +[-–—] ?(?=[^\W\d]|[¿¡])")
 _SPEAKER = re.compile(r"\n\v? *+([^\W\d_][\w.'#&() -]{0,30}+):(?=\s)")
 _BARE_ADDRESS = r"[\w.-]{1,60}\.(?:com|org|net|tv)(?:\.\w\w)?\W{0,9}\n"
 _WORD_CHARACTER = re.compile(r"[^\W_]")
+# Subtitles scanned from a disc have l for I. In these languages no word starts with l and such a consonant.
+_SCANNED_LANGUAGES = frozenset({"de", "en", "es", "fr", "it", "nl", "pt"})
+_MISREAD_I = re.compile(r"l(?<![\w'’-]l)(?!tda)(?=[bcdfgkmnprstvxz][bcdfghlmnprstv]{0,3}[aeiouà-ú])")
+_MISREAD_ENGLISH = re.compile(r"l(?<![\w'’-]l)(?=(?:t['’]s|['’](?:m|ll|ve|d))\b)")
+_DOUBTFUL_ENGLISH = re.compile(r"l(?<![\w'’-]l)(?=(?:[fnst]|sn|ts)?\b)")  # `ln` may be a logarithm
 
 
-def clean_cues(cues: list[str]) -> list[list[str]]:
+def clean_cues(cues: list[str], language: str = "") -> list[list[str]]:
     """Each cue's speech, as a clean line for each speaker. Adverts and sounds have none."""
     text = "\n" + _NEXT_CUE.join([cue.replace("\f", " ") for cue in cues]).replace("\v", " ") + "\n"
     text = _INVISIBLE.sub("", _strip_markup(_VOICE_TAG.sub("- ", text)))
-    text = normalise(text).replace("''", '"')
+    text = _mend_scanning(normalise(text).replace("''", '"'), language)
     adverts = _find_adverts(text)
     text = _STARRED.sub("\n\v", _BRACKETED.sub("", text.replace("【", "[").replace("】", "]")))
     text = _PARENTHESISED.sub(_drop_aside, text.replace("（", "(").replace("）", ")"))
@@ -81,6 +93,13 @@ def clean_cues(cues: list[str]) -> list[list[str]]:
     for number in adverts:
         speech[number] = []
     return speech
+
+
+def _mend_scanning(text: str, language: str) -> str:
+    if language == "en":
+        text, mended = _MISREAD_ENGLISH.subn("I", text)
+        text = _DOUBTFUL_ENGLISH.sub("I", text) if mended else text
+    return _MISREAD_I.sub("I", text) if language in _SCANNED_LANGUAGES else text
 
 
 def _mark_sung(turn: str) -> str:

@@ -10,6 +10,8 @@ from nebel.documents import LanguagePair
 from nebel.errors import UsageError
 from nebel.text.folding import fold
 
+UNKNOWN = "und"
+
 _WORD = re.compile(r"[^\W_]+")
 _LOCALE = re.compile(r"([a-z]{2,3})((?:[-_][a-z0-9]{2,8})*)(?:[.@][\w-]+)?", re.IGNORECASE)
 _LONGEST_SPELLING = 3  # words
@@ -58,6 +60,11 @@ def _spellings() -> dict[tuple[str, ...], Language]:
 def language_name(code: str) -> str:
     """The English name, for messages."""
     return next((name for tag, name, *_ in _table() if tag == code), code)
+
+
+def three_letters(code: str) -> str:
+    """The ISO 639-3 code, which the table lists first among a language's other spellings."""
+    return next((others[:3] for tag, _, others, _ in _table() if tag == code), code)
 
 
 def identify(tag: str) -> Language | None:

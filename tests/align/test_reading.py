@@ -317,3 +317,14 @@ def test_any_text_gives_clean_pairs_or_a_reason(source, target):
             assert all(
                 text and text == " ".join(unicodedata.normalize("NFC", text).split()) for text in texts
             )
+
+
+def test_garbled_letters_are_never_learnt():
+    english, portuguese = side(SONG, 0), side(SONG, 1)
+    portuguese[5] = "NÃO, IRMÃ… E o leva embora"
+    twice = [line.encode().decode("cp1252", errors="replace") for line in portuguese]
+    with pytest.raises(UnusableDocumentError, match="mixes two encodings"):
+        read(Bitext(english, twice))
+    reading = read_document(Bitext(english, [*portuguese[:-1], twice[-1]]), EN_PT, NOTHING)
+    assert [pair.target for pair in reading.pairs] == portuguese[:-1]
+    assert reading.notes == ["pairs left out for letters garbled by a wrong encoding: 1"]

@@ -220,3 +220,32 @@ def test_a_damaged_zip_never_raises(tmp_path_factory, damage):
 def test_guessing_languages(tmp_path, names, expected):
     write(tmp_path, names)
     assert guess_languages([tmp_path]) == expected
+
+
+ENGLISH = "I told you that the shop is closed, and there is nothing to eat."
+SPANISH = "Te dije que la tienda está cerrada, y no hay nada en el horno, pero yo estoy bien."
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"train.src": ENGLISH, "train.tgt": SPANISH},
+        {"train.src": SPANISH, "train.tgt": ENGLISH},
+        {"a.txt": SPANISH, "b.txt": ENGLISH},
+        {"a.tsv": f"{ENGLISH}\t{SPANISH}"},
+        {"a.csv": f'Title\nSpanish;English\n"{SPANISH}";"{ENGLISH}"'},
+        {"a.po": f'msgid ""\nmsgstr "Language: es\\n"\n\nmsgid "{ENGLISH}"\nmsgstr "{SPANISH}"'},
+        {
+            "a.tmx": f'<tu><tuv lang="es"><seg>{SPANISH}</seg></tuv>'
+            f'<tuv lang="en"><seg>{ENGLISH}</seg></tuv></tu>'
+        },
+    ],
+    ids=" ".join,
+)
+def test_where_names_give_no_languages_the_text_does(tmp_path, files):
+    write(tmp_path, files)
+    paths = [tmp_path / name for name in files]
+    assert (languages := guess_languages(paths)) == ("en", "es")
+    assert [document.content for document in find_documents(paths, languages)] == [
+        Bitext([ENGLISH], [SPANISH])
+    ]

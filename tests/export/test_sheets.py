@@ -6,7 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nebel.errors import NebelError
-from nebel.export.spreadsheets import guarded, unguarded
+from nebel.export.spreadsheets import guarded
+from nebel.formats.tables import unguarded
 from nebel.identity import entry_id
 from nebel.sheets import take_verdicts, write_queue
 from nebel.store.queue import audit_verdicts

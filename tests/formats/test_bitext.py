@@ -1,5 +1,7 @@
 """Moses files, TMX, XLIFF and gettext, as they reach the learner."""
 
+import io
+
 import polib
 import pytest
 from hypothesis import given, settings
@@ -205,3 +207,20 @@ def test_damage_gives_pairs_or_a_reason(tmp_path_factory, name, damage):
     documents = read(tmp_path_factory.mktemp("damaged"), {name: bytes(content)})
     assert documents
     assert all(isinstance(d.content, Unreadable) or pairs([d]) for d in documents)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "gb18030"])
+@pytest.mark.parametrize("line_end", ["\n", "\r"])
+def test_blocks_may_end_within_a_character(monkeypatch, encoding, line_end):
+    lines = ["我们上班了，今天下雨。"] * 900  # in UTF-16, 上 holds the byte of a line feed
+    for size in (5000, 5001, 5002):
+        monkeypatch.setattr(streams, "_BLOCK_BYTES", size)
+        stream = io.BytesIO(line_end.join(lines).encode(encoding))
+        assert list(streams.text_lines(stream, ["en", "zh"])) == lines
+
+
+def test_a_corpus_may_have_the_line_ends_of_an_old_mac(tmp_path):
+    assert pairs(read(tmp_path, {"x.en": "yes\nno\n", "x.pt": "sim\rnão\r"})) == [
+        ("yes", "sim"),
+        ("no", "não"),
+    ]

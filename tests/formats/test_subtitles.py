@@ -37,6 +37,7 @@ def test_code_pages_follow_the_languages():
         pytest.param(CLEAN.replace("00:00:0", "0:0:").replace(",500", ".5"), id="short fields"),
         pytest.param(CLEAN.replace(":", ": ").replace("-->", "->"), id="spaced times"),
         pytest.param("\t" + CLEAN.replace("1\n00", "1 00").replace("500\n", "500 "), id="on one line"),
+        pytest.param(CLEAN.replace(",", ".").replace(" --> ", ","), id="SubViewer"),
         pytest.param(CLEAN.replace(",500", ",500  X1:10 X2:20 Y1:5 Y2:9"), id="coordinates"),
         pytest.param(
             CLEAN + "\n4\n00:00:07,000 --> 00:00:08,000\n\n5\n00:00:09 --> 00:00:10\n", id="empty cues"
@@ -160,3 +161,29 @@ def test_written_cues_read_back(entries, separator):
     )
     expected = [Cue(start + 0.5, 3600, words) for start, words in sorted(entries, key=lambda entry: entry[0])]
     assert read_subtitles(text).cues == expected
+
+
+def spoken_at(starts):
+    return "".join(
+        f"{start // 60}:{start % 60} --> {start // 60}:{start % 60},9\nAt {start}\n\n" for start in starts
+    )
+
+
+def test_pasted_parts_follow_each_other():
+    first, second = range(0, 100, 2), range(0, 60, 3)
+    cues, notes, _ = read_subtitles(spoken_at([*first, *second]))
+    assert [cue.text for cue in cues] == [f"At {start}" for start in [*first, *second]]
+    assert cues[50].start == cues[49].end and "2 parts" in notes[0]
+
+
+@pytest.mark.parametrize(
+    "starts",
+    [
+        pytest.param([*range(0, 100, 2), *range(1, 100, 2)], id="a second speaker's track"),
+        pytest.param([*range(50), 0, *range(50, 100)], id="an advert"),
+        pytest.param([*range(50), 3000, *range(51, 100)], id="a mistyped time"),
+    ],
+)
+def test_other_steps_back_in_time_are_only_sorted(starts):
+    cues, notes, _ = read_subtitles(spoken_at(starts))
+    assert [cue.start for cue in cues] == sorted(starts) and not notes

@@ -42,3 +42,17 @@ def test_the_seed_is_a_prior_and_never_evidence(tmp_path):
     assert ("dog", "cachorro") in believed(workspace)
     assert {entry.sightings for entry in workspace.beliefs()} == {1}
     assert len(believed(workspace)) <= 3
+
+
+def test_a_list_loses_an_exports_guards_and_stray_control_characters(tmp_path):
+    (tmp_path / "a.tsv").write_text("source\ttarget\n'-ly\t'-mente\n'tis\té\0\n", encoding="utf-8")
+    seed = load_seed([str(tmp_path / "a.tsv")], EN_PT)
+    assert [entry[:2] for entry in seed] == [("-ly", "-mente"), ("'tis", "é")]
+
+
+def test_a_list_that_is_backwards_or_empty_is_named(tmp_path, caplog):
+    (tmp_path / "a.tsv").write_text("casa\thouse\npão\tbread\ncoração\theart\n", encoding="utf-8")
+    with pytest.raises(NebelError, match="Head the two columns pt and en"):
+        load_seed([str(tmp_path / "a.tsv")], EN_PT)
+    (tmp_path / "a.tsv").write_text("source\ttarget\n", encoding="utf-8")
+    assert load_seed([str(tmp_path / "a.tsv")], EN_PT) == [] and "a.tsv has no row" in caplog.text

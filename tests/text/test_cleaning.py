@@ -20,6 +20,7 @@ SPANISH = (
         ("<v Ana>Ready?\n<v Rui>No.", ["Ready?", "No."]),
         ("[men 1] Run!\n(door\nslams)", ["Run!"]),
         ("Stop.\nOLD MAN: Why?", ["Stop.", "Why?"]),
+        ("Come[br]here.", ["Come here."]),
         ("* Thunder rolls *", []),
         ("♪ ♪", []),
         ("♪ Over the hill ♪", ["♪Over the hill"]),
@@ -85,3 +86,17 @@ def test_a_language_is_denied_only_on_evidence():
     assert not is_language("mvua inanyesha sana leo asubuhi " * 40, "pt")
     assert is_language("Okay", "pt")
     assert is_language(PORTUGUESE, "gl")
+
+
+@pytest.mark.parametrize(
+    ("language", "cue", "speech"),
+    [
+        ("pt", "lsso é da lnglaterra, eu lhe disse.", "Isso é da Inglaterra, eu lhe disse."),
+        ("pt", "O último cálculo da Pão ltda.", "O último cálculo da Pão ltda."),
+        ("en", "l'm sure lt's hers, and l'll ask lf l can.", "I'm sure It's hers, and I'll ask If I can."),
+        ("en", "Take ln l of 5 lbs, lying down.", "Take ln l of 5 lbs, lying down."),
+        ("cs", "To lze.", "To lze."),
+    ],
+)
+def test_a_scanned_capital_i_is_mended(language, cue, speech):
+    assert clean_cues([cue], language) == [[speech]]
