@@ -8,15 +8,13 @@ from typing import TYPE_CHECKING
 from nebel.documents import FilePair, LanguagePair, SentencePair, TextFile
 from nebel.errors import NebelError, UnusableDocumentError
 from nebel.seed import BUILTIN, SeedEntry, load_seed
-from nebel.text.languages import language_of, parse_pair
-from nebel.workspace import StrPath, workspace_folder
+from nebel.text.languages import UNKNOWN, language_of, parse_pair
+from nebel.workspace import StrPath, Workspace, workspace_folder
 
 if TYPE_CHECKING:
     from nebel.align.words.lines import LineLinks
 
 log = logging.getLogger(__name__)
-
-_UNKNOWN_LANGUAGE = "und"
 
 
 def align_sentences(
@@ -26,11 +24,11 @@ def align_sentences(
     from nebel.align import reading
     from nebel.align.glossary import Glossary
     from nebel.formats.archives import stored_file
-    from nebel.formats.streams import read_whole
+    from nebel.formats.streams import MAX_TEXT_BYTES, read_whole
 
     def text_file(path: Path) -> TextFile:
         with stored_file(path).open() as stream:
-            return TextFile(path.name, read_whole(stream))
+            return TextFile(path.name, read_whole(stream, MAX_TEXT_BYTES))
 
     paths, pair, seed = _prepare(first, second, languages, state)
     glossary = Glossary((entry.source, entry.target) for entry in seed)
@@ -75,13 +73,23 @@ def _prepare(
     for path in paths:
         if not path.is_file():
             raise NebelError(f"{path}: no such file. Check the path.")
-    named = [language.code if (language := language_of(path)) else _UNKNOWN_LANGUAGE for path in paths]
+    named = [language.code if (language := language_of(path)) else UNKNOWN for path in paths]
     pair = LanguagePair(*named)
     if languages and set(given := parse_pair(languages)) != set(named):
         pair = given
-    seeds = [BUILTIN]
-    if (workspace_folder(state) / "nebel.toml").exists():
-        from nebel.settings import load_settings
+    return paths, pair, _seed(workspace_folder(state), pair)
 
-        seeds = load_settings(workspace_folder(state)).seed
-    return paths, pair, load_seed(seeds, pair)
+
+def _seed(folder: Path, pair: LanguagePair) -> list[SeedEntry]:
+    """A workspace's own lists are in its languages and their order, which need not be the files'."""
+    if not (folder / "nebel.toml").exists():
+        return load_seed([BUILTIN], pair)
+    from nebel.settings import load_settings
+
+    settings = load_settings(folder)
+    own = pair
+    if set(settings.seed) - {BUILTIN} and (settings.languages or (folder / "nebel.db").exists()):
+        own = Workspace(folder).languages
+    if own == pair[::-1]:
+        return [SeedEntry(target, source, count) for source, target, count in load_seed(settings.seed, own)]
+    return load_seed([name for name in settings.seed if name == BUILTIN or own == pair], pair)
