@@ -1,5 +1,6 @@
 """The daemon: sources fill the spool in the background, and the learner empties it in cycles."""
 
+import faulthandler
 import logging
 import signal
 import threading
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
 CYCLE_PAIRS, CYCLE_DOCUMENTS = 20_000, 500
 STORE_PAUSE = 30  # seconds, after the store has refused a write
 GRACE_SECONDS = 3  # for the cycle under way when asked to stop
+_STANDARD_ERROR = 2
 
 log = logging.getLogger(__name__)
 
@@ -62,25 +64,30 @@ class Daemon:
         with self._workspace.learner() as learner, self._collecting(), closing(self._senses()) as senses:
             while not self.is_stopping:
                 with self._outlasting_a_full_disk():
-                    self._exports.refresh(self.cycles)
-                    self._collector.news.clear()
-                    self._collector.start_due()
-                    # Asked before the spool is read, or a turn that ends in between would be missed.
-                    finished = self._once and self._collector.is_finished()
-                    if batch := self._spool.batch(CYCLE_PAIRS, CYCLE_DOCUMENTS):
-                        self._learn(learner, batch)
-                    elif finished:
-                        if not self._keep_up(learner):
-                            if not senses.tend():
-                                self._exports.refresh(self.cycles, at_once=True)
-                                return True
-                            self._collector.news.wait(self._timing.tick)
-                    elif not self._once and time.monotonic() >= self._next_upkeep:
-                        if not self._keep_up(learner):
-                            senses.tend()
-                    else:
-                        self._collector.news.wait(self._timing.tick)
+                    if not self._take_turn(learner, senses):
+                        return True
         return False
+
+    def _take_turn(self, learner: "Learner", senses: "SenseUpkeep") -> bool:
+        """Learn a batch, do a piece of upkeep or wait a tick. False when `once` has nothing left to do."""
+        self._exports.refresh(self.cycles)
+        self._collector.news.clear()
+        self._collector.start_due()
+        # Asked before the spool is read, or a turn that ends in between would be missed.
+        finished = self._once and self._collector.is_finished()
+        upkeep_is_due = finished if self._once else time.monotonic() >= self._next_upkeep
+        if batch := self._spool.batch(CYCLE_PAIRS, CYCLE_DOCUMENTS):
+            with _ending_if_hung(self._timing.deadline):
+                self._learn(learner, batch)
+            return True
+        if upkeep_is_due:
+            if self._keep_up(learner):
+                return True
+            if not senses.tend() and finished:
+                self._exports.refresh(self.cycles, at_once=True)
+                return False
+        self._collector.news.wait(self._timing.tick)
+        return True
 
     @contextmanager
     def _outlasting_a_full_disk(self) -> Iterator[None]:
@@ -147,7 +154,8 @@ class Daemon:
         """Do a piece of upkeep, and say whether any was due."""
         started = time.monotonic()
         try:
-            report = learner.idle()
+            with _ending_if_hung(self._timing.deadline):
+                report = learner.idle()
         except Exception as error:
             log.error("Upkeep failed, and is tried again in an hour. %s", describe(error))
             self._next_upkeep = time.monotonic() + HOUR
@@ -171,6 +179,25 @@ class Daemon:
                 hook(report)
             except Exception as error:
                 log.error("After cycle %d: %s", self.cycles, describe(error))
+
+
+@contextmanager
+def _ending_if_hung(deadline: float) -> Iterator[None]:
+    """Nothing can interrupt a kernel, so the process exits, with status 1 and the place where it hung.
+
+    The spool has counted the attempt, and so the next run learns the other documents first.
+    """
+    message = "A cycle has passed its limit of %g s (`deadline` in [daemon]). Nebel exits; start it again."
+    warning = threading.Timer(deadline, log.error, [message, deadline])
+    warning.daemon = True
+    warning.start()
+    # Unlike the timer, this needs no GIL, which a hung thread may hold.
+    faulthandler.dump_traceback_later(deadline + 1, exit=True, file=_STANDARD_ERROR)
+    try:
+        yield
+    finally:
+        faulthandler.cancel_dump_traceback_later()
+        warning.cancel()
 
 
 def _retry_delay(attempts: int) -> float:

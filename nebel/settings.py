@@ -1,6 +1,7 @@
 """A workspace's `nebel.toml`. Each source checks its own options, in `nebel.collect.registry`."""
 
 import difflib
+import re
 import tomllib
 from collections.abc import Mapping
 from contextlib import suppress
@@ -11,11 +12,16 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, Strict, Valid
 
 from nebel.documents import LanguagePair
 from nebel.errors import NebelError
+from nebel.seed import BUILTIN
 from nebel.selection import Selection
 
 FILE_NAME = "nebel.toml"
 TEMPLATE = Path(__file__).with_name(FILE_NAME)
-BUILTIN_SEED = "builtin"
+
+_REMEDIES_FOR_TEXT = {
+    **dict.fromkeys(["float_type", "int_type", "bool_type"], "Write it without quotation marks."),
+    "list_type": "Put it in square brackets.",
+}
 
 
 class SettingsError(NebelError):
@@ -27,7 +33,7 @@ def _in_workspace(path: Path, info: ValidationInfo) -> Path:
 
 
 def _seed_in_workspace(seed: str, info: ValidationInfo) -> str:
-    return seed if seed == BUILTIN_SEED else str(_in_workspace(Path(seed), info))
+    return seed if seed == BUILTIN else str(_in_workspace(Path(seed), info))
 
 
 def _model_in_workspace(model: str, info: ValidationInfo) -> str:
@@ -75,6 +81,7 @@ class Timing(Section):
     upkeep: Seconds = 5
     retry: Seconds = 2
     timeout: float = Field(default=60, gt=0)
+    deadline: float = Field(default=3600, gt=0, le=10**6)
     once_pairs: int = Field(default=200_000, gt=0)
     once_seconds: float = Field(default=600, gt=0)
 
@@ -86,7 +93,7 @@ class NamedExport(Selection, Section):
 
 class Settings(Section):
     languages: str | None = None
-    seed: list[Annotated[str, AfterValidator(_seed_in_workspace)]] = [BUILTIN_SEED]
+    seed: list[Annotated[str, AfterValidator(_seed_in_workspace)]] = [BUILTIN]
     threshold: float = Field(default=0.85, gt=0, le=1)
     thesauri: dict[str, WorkspacePath] = {}
     models: WorkspacePath | None = None
@@ -104,16 +111,20 @@ def load_settings(folder: Path) -> Settings:
     """The workspace's settings, or the defaults if it has no file. Paths come back joined to `folder`."""
     path = folder / FILE_NAME
     try:
-        table = tomllib.loads(_text(path.read_bytes()))
+        text = _text(path.read_bytes())
     except FileNotFoundError:
-        table = {}
+        text = ""
     except OSError as error:
         raise SettingsError(f"{path}: {error.strerror}. Check the file and its permissions.") from error
+    try:
+        return checked(Settings, tomllib.loads(text), folder)
     except tomllib.TOMLDecodeError as error:
+        place = re.search(r"\(at line (\d+)", str(error))
+        line = text.split("\n")[int(place[1]) - 1 if place else -1].strip()
         raise SettingsError(
-            f"{path}: {error}. Text goes in quotes, and a Windows path in single quotes."
+            f"{path}: {error}: {line[:100]!r}."
+            " Text goes in straight quotes, and a Windows path in single quotes."
         ) from error
-    return checked(Settings, table, folder)
 
 
 def _text(content: bytes) -> str:
@@ -148,7 +159,9 @@ def _explain(section: type[Section], problem: Mapping[str, Any]) -> str:
     if problem["type"] == "missing":
         return f"The setting `{name}` is missing."
     if problem["type"] != "extra_forbidden":
-        return f"`{name or 'settings'}`: {problem['msg'].removeprefix('Value error, ').rstrip('.')}."
+        cause = problem["msg"].removeprefix("Value error, ").rstrip(".")
+        remedy = _REMEDIES_FOR_TEXT.get(problem["type"], "") if isinstance(problem["input"], str) else ""
+        return f"`{name or 'settings'}`: {cause}. {remedy}".rstrip()
     *tables, key = problem["loc"]
     if (tables or section is not Settings) and key in Settings.model_fields:
         return f"Unknown setting `{name}`. Move `{key}` above the first line in square brackets."

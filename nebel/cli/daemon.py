@@ -31,7 +31,7 @@ def run(
         logging.getLogger("nebel").setLevel(logging.DEBUG)
     workspace = open_workspace(state, languages)
     # The sources must know the pair before the learner starts.
-    if pair := workspace.settings.languages or _languages_of_first_files(workspace):
+    if not languages and (pair := workspace.settings.languages or _languages_of_first_files(workspace)):
         workspace = open_workspace(state, pair)
     _run_daemon(workspace, once=once)
 

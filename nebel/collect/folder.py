@@ -83,27 +83,42 @@ class FolderSource:
         files, problems = list_files([self._root])
         paths = {file.on_disk for file in files} | {problem.on_disk for problem in problems}
         stamps = {path: _stamp(path) for path in paths}
-        if stamps == self._stamps:
+        if stamps and stamps == self._stamps:
             return
         now = time.monotonic()
         self._unchanged_since = {
             path: self._unchanged_since[path] if stamp == self._stamps.get(path) else now
             for path, stamp in stamps.items()
         }
+        findings = survey([self._root], self._context.languages)
+        self._withdraw_vanished(findings)
         self._pending = [
             finding
-            for finding in survey([self._root], self._context.languages)
+            for finding in findings
             if self._memory.get(self._key("files", finding.name))
             != {"stamps": [stamps.get(path) for path in finding.paths]}
         ]
         self._stamps = stamps
 
+    def _withdraw_vanished(self, findings: list[Finding]) -> None:
+        """A refused file that was renamed or removed is no longer set aside."""
+        names = [finding.name.removeprefix(str(self._root)) for finding in findings]
+        before = (self._memory.get("findings") or {}).get("names", [])
+        for name in set(before).difference(names):
+            self._withdraw(name)
+            self._memory.put(self._key("files", name), {})
+        if names != before:
+            self._memory.put("findings", {"names": names})
+
+    def _withdraw(self, name: str) -> None:
+        if refused := (self._memory.get(key := self._key("document", name)) or {}).get("refused"):
+            self._memory.put(key, {})
+            self._memory.withdraw(refused)
+
     def _read(self, finding: Finding) -> Iterator[list[Document]]:
         stamps = [self._stamps.get(path) for path in finding.paths]
         for name in {finding.name, *map(str, finding.paths)}:
-            if refused := (self._memory.get(key := self._key("document", name)) or {}).get("refused"):
-                self._memory.put(key, {})
-                self._memory.withdraw(refused)
+            self._withdraw(name)
         for document in self._documents(finding):
             if stamps != [_stamp(path) for path in finding.paths]:
                 return  # still being written after all; the next look finds it again

@@ -1,4 +1,4 @@
-"""What a source is, what it is given and how it fails."""
+"""What a source is, and what it is given."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,9 +19,7 @@ class SourceOptions(Section):
     name: str | None = Field(default=None, min_length=1)
     enabled: bool = True
     every: Seconds = 24 * 3600  # between looks, once the source has nothing more
-    patience: int = Field(
-        default=20, ge=0
-    )  # documents set aside in a row that make it unhealthy; 0: no limit
+    patience: int = Field(default=20, ge=0)  # documents set aside in a row until it is unhealthy; 0: never
 
     def default_name(self) -> str:
         return self.kind
@@ -62,7 +60,7 @@ class Context:
 class Source(Protocol):
     """Fetches documents in small steps. Each source has a thread of its own, so a step may block.
 
-    The constructor does no input or output: `nebel sources` calls it too.
+    The constructor does no input or output: it runs on the daemon's own thread.
     """
 
     Options: ClassVar[type[SourceOptions]]

@@ -14,7 +14,7 @@ from nebel.errors import NebelError, UsageError
 from nebel.settings import Settings
 from nebel.store.crawl import CrawlMemory
 from nebel.store.database import Database
-from nebel.store.health import read_health
+from nebel.store.health import count_set_aside, read_health
 from nebel.store.spool import Spool
 
 MOST_CHECK_STEPS = 200
@@ -57,7 +57,7 @@ def _status(listing: Listing, database: Database) -> SourceStatus:
         health.last_success,
         health.next_run if options.enabled else None,
         health.learnt,
-        health.set_aside,
+        count_set_aside(database, listing.name),
         health.sentence_pairs,
         health.beliefs,
         sum(Spool(database).backlog(listing.name)),

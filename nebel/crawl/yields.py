@@ -41,7 +41,6 @@ def credit(database: Database, report: CycleReport, patience: Mapping[str, int])
             last_dud=last_dud,
             rests_until=time.time() + HOUR if barren else 0,
             learnt=health.learnt + len(learnt),
-            set_aside=health.set_aside + sum(outcome.status == "set aside" for outcome in outcomes),
             sentence_pairs=health.sentence_pairs + pairs,
             beliefs=health.beliefs + beliefs,
             recent_pairs=FADING * health.recent_pairs + pairs,

@@ -1,0 +1,1 @@
+"""The bundled site that `nebel demo` crawls."""

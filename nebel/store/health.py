@@ -23,7 +23,6 @@ class Health:
     last_dud: str = ""
     rests_until: float = 0
     learnt: int = 0
-    set_aside: int = 0
     sentence_pairs: int = 0
     beliefs: int = 0
     recent_pairs: float = 0
@@ -44,6 +43,10 @@ _COLUMNS = ", ".join(field.name for field in fields(Health))
 def read_health(database: Database, name: str) -> Health:
     rows = database.rows(f"SELECT {_COLUMNS} FROM crawl_sources WHERE name = ?", (name,))
     return Health(*rows[0]) if rows else Health(name)
+
+
+def count_set_aside(database: Database, name: str) -> int:
+    return database.value("SELECT count(*) FROM set_aside WHERE origin = ?", (name,))
 
 
 def update_health(database: Database, name: str, **changes: Any) -> None:

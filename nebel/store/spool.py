@@ -63,17 +63,12 @@ class Spool:
             most_pairs -= size
             if batch and (most_pairs < 0 or attempts or batch[0].attempts):
                 break
-            ((details, content),) = self._database.rows(
+            # No row comes if its source has withdrawn it meanwhile.
+            for details, content in self._database.rows(
                 "SELECT details, content FROM crawl_spool WHERE id = ?", (row,)
-            )
-            batch.append(
-                Spooled(
-                    row,
-                    attempts,
-                    bool(urgent),
-                    Document(content=unpack_content(content), **json.loads(details)),
-                )
-            )
+            ):
+                document = Document(content=unpack_content(content), **json.loads(details))
+                batch.append(Spooled(row, attempts, bool(urgent), document))
         return batch
 
     def begin(self, batch: list[Spooled], delay: Callable[[int], float]) -> None:

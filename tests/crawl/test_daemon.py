@@ -20,7 +20,7 @@ from nebel.crawl import collector
 from nebel.crawl.overview import source_statuses
 from nebel.crawl.yields import shares
 from nebel.daemon import Daemon, stopping_on_signals
-from nebel.errors import WorkspaceBusyError
+from nebel.errors import UsageError, WorkspaceBusyError
 from nebel.learn.learner import Learner
 from nebel.store.health import Health
 from nebel.workspace import Workspace
@@ -226,10 +226,42 @@ def test_a_late_partner_and_a_stalled_copy_end_as_one_whole_document(tmp_path, c
     portuguese.write_bytes(whole)
     status = run_once(tmp_path).status()
     assert (status.documents, status.sentence_pairs, status.set_aside) == (1, 30, 0)
+    assert statuses(Workspace(tmp_path))["inbox"].set_aside == 0
 
     for code, content in zip(("en", "pt"), subtitles("another film"), strict=True):
         (tmp_path / f"inbox/film.{code}.srt").write_bytes(content)
     assert run_once(tmp_path).status().documents == 2
+
+
+def test_a_refused_file_is_set_aside_only_while_it_is_there(tmp_path, configure):
+    configure(INBOX)
+    drop(tmp_path)
+    for _ in range(2):
+        (tmp_path / "inbox/film.srt").write_bytes(subtitles("film")[0])
+        assert statuses(run_once(tmp_path))["inbox"].set_aside == 1
+        (tmp_path / "inbox/film.srt").unlink()
+        assert statuses(run_once(tmp_path))["inbox"].set_aside == 0
+
+
+def test_a_hung_cycle_ends_the_process_and_its_documents_are_kept(tmp_path, configure):
+    configure(INBOX, deadline=0.1)
+    drop(tmp_path, "film")
+    script = (
+        "import time, nebel.learn.learner as module, nebel.cli.main as cli\n"
+        "module.Learner.learn = lambda *_: time.sleep(600)\n"
+        "cli.main()"
+    )
+    command = [sys.executable, "-c", script, "run", "--state", tmp_path]
+    ended = subprocess.run(command, stderr=subprocess.PIPE, text=True, timeout=180)
+    assert ended.returncode == 1 and "`deadline`" in ended.stderr and "in _learn" in ended.stderr
+    configure(INBOX)
+    assert run_once(tmp_path).status().documents == 1
+
+
+def test_languages_that_contradict_the_settings_are_refused(tmp_path, nebel):
+    (tmp_path / "nebel.toml").write_text('languages = "en-pt"\nsources = []')
+    with pytest.raises(UsageError, match="sets en-pt, not en-es"):
+        nebel("run", "--once", "--languages", "en-es")
 
 
 def test_every_good_document_is_learnt_once_from_failing_servers(tmp_path):
