@@ -2,7 +2,6 @@
 fixture, so that these tests do not move with its tuning."""
 
 import csv
-import shutil
 import subprocess
 import sys
 
@@ -11,16 +10,10 @@ import pytest
 from nebel.documents import Bitext, Document
 from nebel.identity import entry_id
 from nebel.selection import Selection
-from nebel.workspace import Workspace
+from tests.small_workspaces import FRAMES, copied, framed, seeded
 
 SHARED = {"dog": "cachorro", "cat": "gato", "car": "carro", "book": "livro", "Oliver": "Oliver"}
-FRAMES = [
-    ("I saw the {}.", "Eu vi o {}."),
-    ("The {} is here.", "O {} está aqui."),
-    ("She wants the {}.", "Ela quer o {}."),
-    ("Where is the {}?", "Onde está o {}?"),
-    ("We found the {} today.", "Nós achamos o {} hoje."),
-]
+LAST_FRAME = ("We found the {} today.", "Nós achamos o {} hoje.")
 TEXTS = {
     "open": (SHARED, {"origin": "corpus"}),
     "brazil": ({"train": "trem"}, {"origin": "films", "variety": "pt-BR"}),
@@ -39,19 +32,18 @@ CANDIDATES = {("car", "carro"): (0.6, 2), ("book", "livro"): (3e-9, 1)}
 
 
 def document(name, words, **about):
-    pairs = [(en.format(a), pt.format(b)) for a, b in words.items() for en, pt in FRAMES]
+    pairs = framed(words.items(), [*FRAMES, LAST_FRAME])
     return Document(f"/home/someone/{name}.tsv", Bitext(*map(list, zip(*pairs, strict=True))), **about)
+
+
+workspace = pytest.fixture(copied)
 
 
 @pytest.fixture(scope="session")
 def learnt(tmp_path_factory):
     folder = tmp_path_factory.mktemp("learnt")
     nouns = [pair for words, _ in TEXTS.values() for pair in words.items()]
-    (folder / "seed.tsv").write_text(
-        "source\ttarget\n" + "".join(f"{a}\t{b}\n" for a, b in [*nouns, ("owl", "coruja")]), encoding="utf-8"
-    )
-    (folder / "nebel.toml").write_text('seed = ["seed.tsv"]\n')
-    workspace = Workspace(folder, "en-pt")
+    workspace = seeded(folder, [*nouns, ("owl", "coruja")])
     with workspace.learner() as learner:
         report = learner.learn([document(name, words, **about) for name, (words, about) in TEXTS.items()])
     assert {outcome.status for outcome in report.outcomes} == {"learnt"}
@@ -66,13 +58,6 @@ def learnt(tmp_path_factory):
             ).rowcount, pair
     workspace.database.close()
     return folder
-
-
-@pytest.fixture
-def workspace(learnt, tmp_path):
-    workspace = Workspace(shutil.copytree(learnt, tmp_path / "state"))
-    yield workspace
-    workspace.database.close()
 
 
 @pytest.fixture

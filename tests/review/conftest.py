@@ -1,25 +1,16 @@
 """A small workspace learnt from model-written sentences. Its scores are fixed, so tuning cannot move them."""
 
-import shutil
-
 import pytest
 
 from nebel.documents import Bitext, Document, Unreadable
 from nebel.identity import entry_id
-from nebel.store.journal import Journal
-from nebel.workspace import Workspace
+from tests.small_workspaces import copied, framed, seeded
 
 MARKUP = "<img src=x onerror=document.title=1>"
 NOUNS = [
     ("dog", "cachorro"), ("dog", "cão"), ("heart", "coração"), ("garden", "jardim"), ("car", "carro"),
     ("book", "livro"), ("cat", "gato"), ("train", "trem"), ("Oliver", "Oliver"),
 ]  # fmt: skip
-FRAMES = [
-    ("I saw the {}.", "Eu vi o {}."),
-    ("The {} is here.", "O {} está aqui."),
-    ("She wants the {}.", "Ela quer o {}."),
-    ("Where is the {}?", "Onde está o {}?"),
-]
 LINES = [
     ("The dogs are here.", "Os cachorros estão aqui."),
     ("I saw the gardens.", "Eu vi os jardins."),
@@ -34,18 +25,19 @@ SCORES = {
 
 def settled(workspace):
     """The workspace, with every answer that the page took in its store."""
-    Journal(workspace.database).settle()
+    workspace.settle()
     return workspace
+
+
+workspace = pytest.fixture(copied)
 
 
 @pytest.fixture(scope="session")
 def learnt(tmp_path_factory):
     folder = tmp_path_factory.mktemp("learnt")
-    seed = [("source", "target"), *NOUNS[:4], ("owl", "coruja"), ("apple", "maçã")]
-    (folder / "seed.tsv").write_text("".join(f"{a}\t{b}\n" for a, b in seed), encoding="utf-8")
-    (folder / "nebel.toml").write_text('seed = ["seed.tsv"]\n[[sources]]\nkind = "folder"\n')
-    pairs = [(en.format(a), pt.format(b)) for a, b in NOUNS for en, pt in FRAMES] + LINES
-    workspace = Workspace(folder, "en-pt")
+    seed = [*NOUNS[:4], ("owl", "coruja"), ("apple", "maçã")]
+    workspace = seeded(folder, seed, '[[sources]]\nkind = "folder"\n')
+    pairs = framed(NOUNS) + LINES
     with workspace.learner() as learner:
         text = Bitext(*map(list, zip(*pairs, strict=True)))
         learner.learn([Document("pets.tsv", text), Document(MARKUP, Unreadable(f"It holds {MARKUP}."))])
@@ -58,10 +50,3 @@ def learnt(tmp_path_factory):
             ).rowcount, pair
     workspace.database.close()
     return folder
-
-
-@pytest.fixture
-def workspace(learnt, tmp_path):
-    workspace = Workspace(shutil.copytree(learnt, tmp_path / "state"))
-    yield workspace
-    workspace.database.close()

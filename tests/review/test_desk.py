@@ -47,7 +47,7 @@ def test_the_queue_asks_once_about_each_doubt_and_belief_but_no_name(workspace):
 def test_judged_and_skipped_entries_leave_the_queue_and_can_return(workspace):
     workspace.judge([("car", "carro", False)])
     workspace.review.answer([Answer("Heart", "coração", "skip")])
-    Journal(workspace.database).settle()
+    workspace.settle()
     assert not {("car", "carro"), ("heart", "coração")} & set(asked(workspace))
     workspace.judge([("car", "carro", None)])
     with workspace.database.transaction() as connection:
