@@ -1,4 +1,4 @@
-"""`nebel export`, and review by spreadsheet: `nebel queue` and `nebel verdicts`."""
+"""`nebel export`."""
 
 import sys
 from datetime import datetime
@@ -7,17 +7,14 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from nebel.cli.options import Languages, State, open_workspace
-from nebel.errors import NebelError
+from nebel.cli.options import Copyrighted, Languages, State, open_workspace
+from nebel.errors import UsageError
 
 app = typer.Typer()
 
 
 def _option(name: str, help: str, **more: Any) -> Any:
     return typer.Option(name, help=help, show_default=False, **more)
-
-
-Copyrighted = Annotated[bool, _option("--copyrighted", "Add sentences of copyrighted sources.")]
 
 
 @app.command()
@@ -29,7 +26,7 @@ def export(
     seed: Annotated[bool, _option("--seed", "Add the seed's entries, attested or not.")] = False,
     copyrighted: Copyrighted = False,
     direction: Annotated[str | None, _option("--direction", "Such as pt-en.", metavar="PAIR")] = None,
-    min_confidence: Annotated[float, _option("--min-confidence", "The lowest to keep.", min=0, max=1)] = 0,
+    min_confidence: Annotated[float, _option("--min-confidence", "From 0 to 1.", metavar="X")] = 0,
     reviewed: Annotated[bool, _option("--reviewed", "Only what a person accepted.")] = False,
     only: Annotated[
         Literal["words", "phrases"] | None, _option("--only", "One kind of entry.", case_sensitive=False)
@@ -47,11 +44,17 @@ def export(
 ) -> None:
     """Write the beliefs, or the aligned sentences, for another tool.
 
-    Entries: tsv, csv, csv-semicolon, jsonl, tbx, omegat, deepl, muse, moses-lex, apertium, stardict, anki.
-    Sentences: tmx, moses. A FILE that ends in .zip is an archive.
+    \b
+    Formats of entries:   tsv, csv, csv-semicolon, jsonl, tbx, omegat, deepl,
+                          muse, moses-lex, apertium, stardict, anki
+    Formats of sentences: tmx, moses
+
+    A FILE that ends in .zip is an archive.
     """
     from nebel.selection import Selection
 
+    if not 0 <= min_confidence <= 1:
+        raise UsageError(f"--min-confidence is {min_confidence:g}. Give a number from 0 to 1, such as 0.9.")
     selection = Selection(
         candidates=candidates,
         names=names,
@@ -65,44 +68,8 @@ def export(
         sources=sources or [],
         since=since and since.date(),
     )
-    print(open_workspace(state, languages).exporter.write(file, selection, format), file=sys.stderr)
-
-
-@app.command()
-def queue(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="A .csv or .tsv file; - is standard output.")],
-    limit: Annotated[int, typer.Option(min=1, max=100_000, help="How many entries to ask about.")] = 200,
-    semicolons: Annotated[bool, _option("--semicolons", "For Excel where decimals have a comma.")] = False,
-    copyrighted: Copyrighted = False,
-    force: Annotated[bool, _option("--force", "Replace FILE if it exists.")] = False,
-    state: State = None,
-    languages: Languages = None,
-) -> None:
-    """Write the review queue as a sheet to fill in, for `nebel verdicts`."""
-    from nebel.export.files import is_stream, spoken
-    from nebel.sheets import write_queue
-
-    if not force and not is_stream(file) and file.is_file() and file.stat().st_size:
-        raise NebelError(f"{file} exists, and may hold verdicts. Choose another name, or give --force.")
     workspace = open_workspace(state, languages)
-    count = write_queue(workspace, file, limit, semicolons=semicolons, copyrighted=copyrighted)
-    print(
-        f"Wrote {count:,} entries to {spoken(file)}. Write accept or reject in the verdict column,"
-        " then give the file to `nebel verdicts`.",
-        file=sys.stderr,
-    )
-
-
-@app.command()
-def verdicts(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="A CSV or TSV file.")],
-    state: State = None,
-    languages: Languages = None,
-) -> None:
-    """Take verdicts from a sheet with the columns source, target and verdict (accept or reject).
-
-    A correction column may give a better target. If any row is unclear, nothing is saved.
-    """
-    from nebel.sheets import take_verdicts
-
-    print(take_verdicts(open_workspace(state, languages), file))
+    report = workspace.exporter.write(file, selection, format)
+    print(report, file=sys.stderr)
+    if not report.written and not workspace.status().documents:
+        print(f"{workspace.folder} has learnt nothing yet. --state names another workspace.", file=sys.stderr)

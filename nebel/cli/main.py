@@ -1,5 +1,6 @@
 """The `nebel` command. Commands import what they need when they run, so that each starts quickly."""
 
+import io
 import logging
 import os
 import sys
@@ -7,22 +8,22 @@ from typing import Annotated, Any
 
 import typer
 
-from nebel.cli import align, daemon, discourse, export, learning, review, senses, sources, upkeep
+from nebel.cli import align, daemon, discourse, export, learning, review, senses, sheets, sources, upkeep
+from nebel.cli.examples import WithExamples
 from nebel.cli.options import Languages, State
 from nebel.cores import collect_garbage_rarely
 from nebel.errors import NebelError, UsageError
 
 app = typer.Typer(
+    cls=WithExamples,
     no_args_is_help=True,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
-    epilog="\b\nExamples:\n  nebel demo\n  nebel learn episodes/\n"
-    "  nebel lookup 'give up'\n  nebel export lexicon.tsv",
 )
 for command in (daemon.demo, daemon.run, learning.learn, learning.status, learning.forget):
     app.command()(command)
-for module in (review, export, senses, discourse, upkeep):
+for module in (review, export, sheets, senses, discourse, upkeep):
     app.add_typer(module.app)
 app.add_typer(align.app, name="align")
 app.add_typer(sources.app, name="sources")
@@ -58,6 +59,8 @@ def main() -> None:
     # Nebel's matrices are small, and BLAS threads that spin between them only take cores from the kernels.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     collect_garbage_rarely()
+    if isinstance(sys.stdout, io.TextIOWrapper):  # its encoding may lack a letter, as in a pipe on Windows
+        sys.stdout.reconfigure(errors="backslashreplace")
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
     logging.getLogger("nebel").setLevel(logging.INFO)
     try:

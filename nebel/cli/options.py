@@ -16,6 +16,7 @@ Languages = Annotated[
     str | None,
     typer.Option("--languages", metavar="PAIR", help="A new workspace's language pair, such as en-es."),
 ]
+Copyrighted = Annotated[bool, typer.Option("--copyrighted", help="Add sentences of copyrighted sources.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 

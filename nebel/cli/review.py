@@ -28,13 +28,16 @@ def lookup(
     as_json: AsJson = False,
 ) -> None:
     """Show a term's translations, with examples. Any inflection will do, and accents may be left out."""
-
     workspace = open_workspace(state, languages)
     found = workspace.dictionary.lookup(" ".join(words))
     if as_json:
         print(json.dumps(asdict(found)))
     elif found.headwords or found.phrases:
-        print("\n".join(printable(line, limit=None) for line in _lines(found)).strip())
+        print(
+            "\n".join(
+                printable(line, limit=None) for line in _lines(found, workspace.languages.target)
+            ).strip()
+        )
     else:
         print(printable(f"Nothing is known yet of “{found.query}”."), file=sys.stderr)
 
@@ -56,15 +59,16 @@ def review(
     serve(open_workspace(state, languages), host, port)
 
 
-def _lines(found: "Lookup") -> Iterator[str]:
+def _lines(found: "Lookup", target_language: str) -> Iterator[str]:
     for headword in found.headwords:
         yield f"{headword.term} ({headword.language}{', the nearest spelling' * (headword.match == 'typo')})"
         width = max((len(one.translation) for one in headword.translations), default=0)
         for rank, one in enumerate(headword.translations):
             yield f"  {one.translation:<{width}}  {_figures(one)}"
             for example in one.examples[: rank < _WITH_EXAMPLES]:
-                yield f"      {example.source}"
-                yield f"      {example.target}"
+                sentences = example.source, example.target
+                for sentence in reversed(sentences) if headword.language == target_language else sentences:
+                    yield f"      {sentence}"
         if headword.rejected:
             yield f"  Rejected pairs, not shown: {len(headword.rejected)}"
         yield ""

@@ -12,11 +12,14 @@ from nebel.export.formats import FORMATS, ZIP, Format, format_named, format_of
 from nebel.seed import load_seed
 from nebel.selection import Selection
 from nebel.settings import FILE_NAME, Settings
+from nebel.store import journal
 from nebel.store.database import Database
 from nebel.store.documents import StoredDocument
 from nebel.store.entries import list_documents
 from nebel.store.exports import Snapshot, snapshot
 from nebel.text.languages import identify, parse_pair
+
+_SINGULARS = {"entries": "entry", "sentence pairs": "sentence pair"}
 
 
 class Plan(NamedTuple):
@@ -35,7 +38,8 @@ class ExportReport:
     left_out: dict[str, int]  # by a reason that is worded to follow the number
 
     def __str__(self) -> str:
-        sentences = [f"Wrote {self.written:,} {self.unit} to {', '.join(map(spoken, self.paths))}."]
+        unit = _SINGULARS[self.unit] if self.written == 1 else self.unit
+        sentences = [f"Wrote {self.written:,} {unit} to {', '.join(map(spoken, self.paths))}."]
         return " ".join(sentences + [f"Left out {count:,} {why}." for why, count in self.left_out.items()])
 
 
@@ -51,6 +55,8 @@ class Exporter:
 
     def plan(self, path: Path, selection: Selection, format: str | None) -> Plan:
         """Settle what a request means, or raise `UsageError`."""
+        if path.name in ("", ".."):
+            raise UsageError(f"{path} is a folder. Name a file.")
         if format:
             chosen = format_named(format)
         else:
@@ -77,7 +83,9 @@ class Exporter:
 
         Without `format`, the suffix tells it. A name that ends in `.zip` gives an archive.
         """
-        chosen, selection, languages, paths, members = self.plan(Path(path), selection or Selection(), format)
+        chosen, selection, languages, paths, members = self.plan(
+            Path(path).expanduser(), selection or Selection(), format
+        )
         with snapshot(self._database) as store:
             if selection.seed:
                 seed = load_seed(self._settings.seed, self._languages)
@@ -122,6 +130,8 @@ class Exporter:
         return documents
 
     def _spare_workspace(self, paths: list[Path]) -> None:
-        own = self._database.path.resolve(), self._database.path.with_name(FILE_NAME).resolve()
+        store = self._database.path
+        names = store.name, f"{store.name}-wal", f"{store.name}-shm", journal.FILE_NAME, FILE_NAME
+        own = {store.with_name(name).resolve() for name in names}
         if taken := next((path for path in paths if path.resolve() in own), None):
             raise UsageError(f"{taken} belongs to the workspace. Export to another file.")

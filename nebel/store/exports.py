@@ -71,8 +71,7 @@ def start_of(selection: Selection) -> float:
 @contextmanager
 def snapshot(database: Database) -> Iterator["Snapshot"]:
     """A connection of its own, in a read transaction: learning goes on, unseen."""
-    with closing(Database(database.path)) as private:
-        private.connection.execute("BEGIN")
+    with closing(Database(database.path)) as private, private.snapshot():
         yield Snapshot(private)
 
 

@@ -53,9 +53,34 @@ def test_links_and_permissions_survive(export, tmp_path):
     assert real.stat().st_mode & 0o777 == 0o640
 
 
-def test_the_store_is_never_overwritten(export):
+@pytest.mark.parametrize("name", ["nebel.db", "nebel.db-wal", "answers.db", "nebel.toml"])
+def test_the_workspaces_own_files_are_never_overwritten(export, name):
     with pytest.raises(UsageError, match="belongs to the workspace"):
-        export("state/nebel.db", "tsv")
+        export(f"state/{name}", "tsv")
+
+
+def test_a_damaged_store_is_named(workspace, export):
+    database = workspace.database
+    start = database.value(
+        "SELECT (rootpage - 1) * page_size FROM sqlite_master, pragma_page_size WHERE name = 'entries'"
+    )
+    database.close()
+    with database.path.open("r+b") as file:
+        file.seek(start)
+        file.write(b"\xff" * 100)
+    with pytest.raises(NebelError, match="restore a backup"):
+        export("x.tsv")
+
+
+def test_a_tilde_is_the_home_folder(workspace, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.chdir(workspace.folder)
+    assert workspace.exporter.write("~/x.tsv").paths == [tmp_path / "x.tsv"]
+
+
+def test_an_empty_export_says_which_workspace_it_came_from(command, tmp_path):
+    said = command("export", "x.tsv", "--state", "mistyped").stderr.decode()
+    assert f"{tmp_path / 'mistyped'} has learnt nothing" in said
 
 
 def test_the_command_writes_to_standard_output(command, export, tmp_path):
@@ -74,6 +99,8 @@ def test_the_command_writes_to_standard_output(command, export, tmp_path):
     assert archive.testzip() is None
 
 
-def test_wrong_usage_exits_with_2(command):
-    assert command("export", "x.docx").returncode == 2
-    assert command("export", "x.tsv", "--since", "01/02/2024").returncode == 2
+@pytest.mark.parametrize(
+    "line", ["x.docx", "x.tsv --since 01/02/2024", "x.tsv --min-confidence nan", ". --format moses"]
+)
+def test_wrong_usage_exits_with_2(command, line):
+    assert command("export", *line.split()).returncode == 2

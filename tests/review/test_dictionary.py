@@ -121,6 +121,12 @@ def test_the_command_prints_json_and_keeps_control_codes_from_the_terminal(works
     assert json.loads(printed)["headwords"][0]["translations"][0]["translation"] == "cachorro"
 
 
+def test_the_command_puts_the_headwords_language_first_in_any_encoding(workspace, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
+    _, translation, first, second = nebel(workspace, "lookup", "coracao").stdout.splitlines()[:4]
+    assert "heart" in translation and "cora\\xe7\\xe3o" in first and "heart" in second
+
+
 def test_a_seen_form_needs_no_heavy_import(workspace):
     (workspace.folder / "nebel.toml").write_text("")
     script = (
