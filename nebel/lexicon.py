@@ -6,6 +6,11 @@ from typing import Literal
 Kind = Literal["word", "phrase", "name"]
 
 
+def kind_of(source: str, target: str) -> Kind:
+    """For a pair that no text has shown, and so cannot be known as a name."""
+    return "phrase" if " " in source + target else "word"
+
+
 @dataclass(frozen=True)
 class Entry:
     """A pair of terms. A belief is one that a person accepted, or that was promoted and not rejected."""

@@ -7,7 +7,7 @@ from typing import Literal
 from nebel.documents import LanguagePair
 from nebel.errors import UsageError
 from nebel.identity import MAX_TERM_LENGTH, SOURCE, TARGET, entry_id, term_id, tidy_term
-from nebel.lexicon import Entry, Example, Kind
+from nebel.lexicon import Entry, Example, Kind, kind_of
 from nebel.review.spelling import LOOSENESS, Guess, Match, Speller
 from nebel.review.wordlist import WordList, seed_list
 from nebel.store import lookup
@@ -101,7 +101,9 @@ class Dictionary:
         closest: dict[int, Guess] = {}
         for guess in sorted(guesses, key=lambda guess: LOOSENESS.index(guess.match)):
             closest.setdefault(term_id(guess.term, guess.side), guess)
-        stored = set().union(*(lookup.terms_with_entries(self._database, side, closest) for side in (0, 1)))
+        stored = set().union(
+            *(lookup.terms_with_entries(self._database, side, closest) for side in (SOURCE, TARGET))
+        )
 
         def likelihood(term: int) -> int:
             as_typed = closest[term].match in ("exact", "inflection")
@@ -131,7 +133,7 @@ class Dictionary:
         offered = sorted(offered[:_TRANSLATIONS], key=lambda entry: (not entry.believed, -entry.sightings))
         total = sum(entry.sightings for entry in offered)
         translations = [self._translation(entry, side, total) for entry in offered] + [
-            Translation(pair[1 - side], *pair, _kind(pair), "seed", None, 0, 0, 0, (), [], [])
+            Translation(pair[1 - side], *pair, kind_of(*pair), "seed", None, 0, 0, 0, (), [], [])
             for entry, pair in seeded.items()
             if entry not in entries
         ]
@@ -179,7 +181,3 @@ def _is_convincing(headword: Headword) -> bool:
     return bool(headword.rejected) or any(
         one.confidence is None or one.confidence >= _PLAUSIBLE for one in headword.translations
     )
-
-
-def _kind(pair: tuple[str, str]) -> Kind:
-    return "phrase" if " " in "".join(pair) else "word"

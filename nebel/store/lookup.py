@@ -8,8 +8,8 @@ from typing import NamedTuple
 from nebel.lexicon import Entry
 from nebel.store.database import Database
 from nebel.store.entries import select_entries
+from nebel.store.sql import AMONG
 
-_AMONG = "IN (SELECT value FROM json_each(?))"
 _ID_COLUMNS = ("source_id", "target_id")
 _STRONGEST = 30  # of a term's candidates
 
@@ -33,7 +33,7 @@ def forms_spelt(database: Database, spellings: Iterable[str]) -> list[Form]:
     """The forms seen that are, without their accents, among `spellings`."""
     rows = database.rows(
         "SELECT side, form, lemma, sentence_pairs FROM forms CROSS JOIN terms ON terms.id = term_id"
-        f" WHERE folded {_AMONG}",
+        f" WHERE folded {AMONG}",
         [json.dumps(list(spellings))],
     )
     return list(map(Form._make, rows))
@@ -51,7 +51,7 @@ def spellings_around(database: Database, spelling: str, reach: int) -> list[str]
 
 
 def forms_of(database: Database, terms: Iterable[int]) -> list[str]:
-    sql = f"SELECT DISTINCT form FROM forms WHERE term_id {_AMONG}"
+    sql = f"SELECT DISTINCT form FROM forms WHERE term_id {AMONG}"
     return [form for (form,) in database.rows(sql, [json.dumps(list(terms))])]
 
 
@@ -78,7 +78,7 @@ def entries_of(database: Database, side: int, term: int) -> list[Entry]:
 def entries_by_id(database: Database, ids: Iterable[int]) -> list[Entry]:
     """In the order asked, less those that do not exist."""
     wanted = list(ids)
-    found = {entry.id: entry for entry in select_entries(database, f"id {_AMONG}", [json.dumps(wanted)])}
+    found = {entry.id: entry for entry in select_entries(database, f"id {AMONG}", [json.dumps(wanted)])}
     return [found[entry] for entry in wanted if entry in found]
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from nebel.identity import SOURCE, TARGET, pair_id, term_id
+from nebel.lexicon import kind_of
 from nebel.store.database import Database
 
 _EVENTS = {True: "accepted", False: "rejected", None: "undone"}
@@ -21,15 +22,7 @@ def save_verdicts(database: Database, verdicts: Iterable[tuple[str, str, bool | 
                 "INSERT INTO entries (id, source_id, target_id, source, target, kind, verdict)"
                 " VALUES (?, ?, ?, ?, ?, ?, ?)"
                 " ON CONFLICT DO UPDATE SET verdict = excluded.verdict RETURNING score",
-                (
-                    entry,
-                    source_id,
-                    target_id,
-                    source,
-                    target,
-                    "phrase" if " " in source + target else "word",
-                    accepted,
-                ),
+                (entry, source_id, target_id, source, target, kind_of(source, target), accepted),
             )
             connection.execute(
                 "DELETE FROM entries WHERE id = ? AND verdict IS NULL AND sightings = 0", [entry]

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Annotated
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Body, Request, Response
 from pydantic import BaseModel, Field
 
 from nebel.discourse.marking import mark
@@ -15,11 +15,13 @@ if TYPE_CHECKING:
 
 MAX_CHARACTERS = 200_000
 
+_EXAMPLE = {"text": "A Vivo foi vendida pela PT."}
+
 router = APIRouter(tags=["Analysis"])
 
 
 class Passage(BaseModel):
-    text: Annotated[str, Field(max_length=MAX_CHARACTERS, examples=["A Vivo foi vendida pela PT."])]
+    text: Annotated[str, Field(max_length=MAX_CHARACTERS)]
     language: Annotated[
         str | None, Field(description="By default, judged from the words.", examples=["pt"])
     ] = None
@@ -37,13 +39,15 @@ def _analyst(workspace: Workspace) -> "Analyst":
 
 
 @router.post("/api/analyze")
-def analyze(workspace: CurrentWorkspace, passage: Passage) -> Discourse:
+def analyze(workspace: CurrentWorkspace, passage: Annotated[Passage, Body(examples=[_EXAMPLE])]) -> Discourse:
     """What `nebel analyze --json` prints. Offsets count a sentence's tokens, and ends are exclusive."""
     return _analyst(workspace).analyze(**passage.model_dump())
 
 
 @router.post("/api/summarize")
-def summarize(workspace: CurrentWorkspace, asked: SummaryRequest) -> list[Extract]:
+def summarize(
+    workspace: CurrentWorkspace, asked: Annotated[SummaryRequest, Body(examples=[_EXAMPLE])]
+) -> list[Extract]:
     """The main sentences, each with what was spelt out in it."""
     return _analyst(workspace).summarize(**asked.model_dump())
 

@@ -6,7 +6,6 @@ from fastapi import APIRouter, Depends, Request
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from nebel.store.journal import Journal
 from nebel.web.wording import FILTERS
 from nebel.workspace import Workspace
 
@@ -38,7 +37,7 @@ PromptWorkspace = Annotated[Workspace, Depends(_workspace)]
 
 
 def _settled(workspace: PromptWorkspace) -> Workspace:
-    Journal(workspace.database).settle()
+    workspace.settle()
     return workspace
 
 

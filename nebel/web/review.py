@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from nebel.identity import MAX_TERM_LENGTH
 from nebel.lexicon import Entry
 from nebel.review.desk import Case, Question
-from nebel.store.journal import Answer, Decision, Journal
+from nebel.store.journal import Answer, Decision
 from nebel.web.pages import PromptWorkspace, render
 from nebel.workspace import Workspace
 
@@ -86,7 +86,7 @@ def page(
 
 
 def _entry(workspace: Workspace, source: str, target: str) -> Entry:
-    Journal(workspace.database).settle()
+    workspace.settle()
     if found := workspace.review.entry(source, target):
         return found
     raise HTTPException(404, f"There is no entry “{source}” = “{target}”. Look up either term.")

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, Body, Query, Request, Response
 from pydantic import BaseModel, ConfigDict, Field
 
 from nebel.disambiguation.results import Translation
@@ -31,7 +31,9 @@ def translate(workspace: CurrentWorkspace, question: Annotated[Question, Query()
 
 
 @router.post("/api/translate")
-def translate_long(workspace: CurrentWorkspace, question: Question) -> list[Translation]:
+def translate_long(
+    workspace: CurrentWorkspace, question: Annotated[Question, Body(examples=[{"text": "She lost the key."}])]
+) -> list[Translation]:
     """The same, for a text that is too long for an address."""
     return translate(workspace, question)
 

@@ -112,9 +112,18 @@ def test_metrics_are_gauges_in_the_text_format(site):
 def test_an_export_is_filtered_and_reported(site):
     response = requests.get(f"{site}/api/export/tsv", {"direction": "pt-en", "min_confidence": 0.985})
     assert [line.split("\t")[:2] for line in response.text.splitlines()[1:]] == [["cachorro", "dog"]]
-    assert response.headers["nebel-report"].startswith("Wrote 1 entr")
+    assert response.headers["nebel-report"].startswith("Wrote 1 entry ")
     refused = requests.get(f"{site}/api/export/pdf")
     assert refused.status_code == 400 and "tbx" in refused.json()["detail"]
+
+
+def test_every_request_with_a_body_has_an_example_that_works(site):
+    paths = requests.get(f"{site}/openapi.json").json()["paths"]
+    bodies = {path: methods["post"]["requestBody"] for path, methods in paths.items() if "post" in methods}
+    assert len(bodies) >= 5
+    for path, body in bodies.items():
+        (example,) = body["content"]["application/json"]["schema"]["examples"]
+        assert requests.post(site + path, json=example).ok, path
 
 
 def test_an_empty_workspace_has_every_page_and_follows_the_pair_chosen_later(serve, tmp_path):
