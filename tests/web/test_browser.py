@@ -24,7 +24,7 @@ def browser():
 def page(browser, site):
     """A tab that must raise no error and ask no other host."""
     page, problems = browser.new_page(base_url=site), []
-    page.on("pageerror", problems.append)
+    page.on("pageerror", lambda error: problems.append(error))
     page.on("console", lambda message: problems.append(message.text) if "Policy" in message.text else None)
     page.on("request", lambda request: None if site in request.url else problems.append(request.url))
     yield page
