@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from nebel.documents import LanguagePair
-from nebel.errors import UsageError
+from nebel.errors import NebelError, UsageError
 from nebel.export.contents import Contents
 from nebel.export.files import is_stream, replacing, spoken, zipping
 from nebel.export.formats import FORMATS, ZIP, Format, format_named, format_of
@@ -44,8 +44,6 @@ class ExportReport:
 
 
 class Exporter:
-    formats = tuple(FORMATS.values())
-
     def __init__(self, database: Database, languages: LanguagePair, settings: Settings) -> None:
         self._database, self._languages, self._settings = database, languages, settings
 
@@ -121,13 +119,26 @@ class Exporter:
     def _documents(self, store: Snapshot, selection: Selection) -> list[StoredDocument]:
         documents = list(store.documents())
         if selection.sources:
-            from nebel.learn.naming import documents_meant  # brings in every reader of files
-
-            meant = set(documents_meant(selection.sources, list_documents(self._database), self._languages))
+            meant = self._names_meant(selection.sources)
             documents = [document for document in documents if document.name in meant]
         if selection.variety:
             documents = [document for document in documents if document.variety in (None, selection.variety)]
         return documents
+
+    def _names_meant(self, names: list[str]) -> set[str]:
+        """A source that the settings list, and that has given nothing yet, means no document."""
+        from nebel.collect.registry import listed_sources  # these two bring in every reader of files
+        from nebel.learn.naming import documents_meant
+
+        known, folder = list_documents(self._database), self._database.path.parent
+        meant: set[str] = set()
+        for name in names:
+            try:
+                meant.update(documents_meant([name], known, self._languages))
+            except NebelError as error:
+                if name not in (source.name for source in listed_sources(self._settings, folder)):
+                    raise UsageError(str(error)) from error
+        return meant
 
     def _spare_workspace(self, paths: list[Path]) -> None:
         store = self._database.path

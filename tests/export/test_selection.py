@@ -3,7 +3,7 @@ from datetime import date
 
 import pytest
 
-from nebel.errors import NebelError, UsageError
+from nebel.errors import UsageError
 from nebel.export.formats import FORMATS
 
 DOG, CAT, GARDEN = ("dog", "cachorro"), ("cat", "gato"), ("garden", "jardim")
@@ -22,6 +22,8 @@ OWL, PHRASE = ("owl", "coruja"), ("give up", "desistir")
         ({"variety": "pt-PT"}, [DOG, CAT, COMBOIO, GARDEN]),
         ({"variety": "pt-AO"}, [DOG, CAT, GARDEN]),
         ({"sources": ["films"]}, [COMBOIO, TREM]),
+        ({"sources": ["films", "inbox"]}, [COMBOIO, TREM]),  # listed by default, and still empty
+        ({"sources": ["inbox"]}, []),
         ({"sources": ["lyrics", "brazil.tsv"], "seed": True}, [TREM, GARDEN]),
         ({"direction": "pt-en", "min_confidence": 0.99}, [DOG[::-1], CAT[::-1]]),
         ({"since": date(2023, 1, 1), "candidates": True}, [DOG, CAT, COMBOIO, TREM, GARDEN]),
@@ -94,17 +96,17 @@ def test_sentences_follow_the_filters(export):
 
 
 @pytest.mark.parametrize(
-    ("name", "selection", "error", "message"),
+    ("name", "selection", "message"),
     [
-        ("x.tsv", {"direction": "en-es"}, UsageError, "en-pt or pt-en"),
-        ("x.tsv", {"variety": "pt"}, UsageError, "such as pt-BR"),
-        ("x.tsv", {"sources": ["flims"]}, NebelError, "'flims'"),
-        ("x.tmx", {"reviewed": True}, UsageError, "holds sentences"),
-        ("x.txt", {}, UsageError, "omegat, muse, anki"),
-        ("x.tsv", {"format": "docx"}, UsageError, "no format 'docx'"),
+        ("x.tsv", {"direction": "en-es"}, "en-pt or pt-en"),
+        ("x.tsv", {"variety": "pt"}, "such as pt-BR"),
+        ("x.tsv", {"sources": ["flims"]}, "'flims'"),
+        ("x.tmx", {"reviewed": True}, "holds sentences"),
+        ("x.txt", {}, "omegat, muse, anki"),
+        ("x.tsv", {"format": "docx"}, "no format 'docx'"),
     ],
 )
-def test_senseless_requests_write_nothing(export, tmp_path, name, selection, error, message):
-    with pytest.raises(error, match=message):
+def test_senseless_requests_write_nothing(export, tmp_path, name, selection, message):
+    with pytest.raises(UsageError, match=message):
         export(name, **selection)
     assert not (tmp_path / name).exists()
