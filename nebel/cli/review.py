@@ -12,7 +12,7 @@ from nebel.cli.options import AsJson, Languages, State, open_workspace
 from nebel.text.folding import printable
 
 if TYPE_CHECKING:
-    from nebel.review.dictionary import Lookup, Translation
+    from nebel.review.dictionary import Equivalent, Lookup
 
 app = typer.Typer()
 
@@ -77,7 +77,7 @@ def _lines(found: "Lookup", target_language: str) -> Iterator[str]:
         yield from (f"  {phrase.phrase} = {phrase.translation}" for phrase in found.phrases)
 
 
-def _figures(one: "Translation") -> str:
+def _figures(one: "Equivalent") -> str:
     if one.confidence is None:
         return "from the seed, not seen here"
     notes = [f"{one.share:4.0%}", f"confidence {one.confidence:.2f}", f"seen {one.sightings:,}×"]

@@ -26,7 +26,7 @@ Standing = Literal["accepted", "believed", "candidate", "seed"]
 
 
 @dataclass(frozen=True)
-class Translation:
+class Equivalent:
     translation: str
     source: str  # the pair, in the workspace's direction, as verdicts name it
     target: str
@@ -46,7 +46,7 @@ class Headword:
     term: str
     language: str
     match: Match  # how it differs from what was typed
-    translations: list[Translation]
+    translations: list[Equivalent]
     rejected: list[Entry]
 
 
@@ -133,7 +133,7 @@ class Dictionary:
         offered = sorted(offered[:_TRANSLATIONS], key=lambda entry: (not entry.believed, -entry.sightings))
         total = sum(entry.sightings for entry in offered)
         translations = [self._translation(entry, side, total) for entry in offered] + [
-            Translation(pair[1 - side], *pair, kind_of(*pair), "seed", None, 0, 0, 0, (), [], [])
+            Equivalent(pair[1 - side], *pair, kind_of(*pair), "seed", None, 0, 0, 0, (), [], [])
             for entry, pair in seeded.items()
             if entry not in entries
         ]
@@ -141,8 +141,8 @@ class Dictionary:
         rejected = [entry for entry in entries.values() if entry.verdict is False]
         return Headword(written, self._languages[side], match, translations, rejected)
 
-    def _translation(self, entry: Entry, side: int, total: int) -> Translation:
-        return Translation(
+    def _translation(self, entry: Entry, side: int, total: int) -> Equivalent:
+        return Equivalent(
             (entry.target, entry.source)[side],
             entry.source,
             entry.target,

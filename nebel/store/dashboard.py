@@ -29,11 +29,14 @@ def last_verdict(database: Database) -> tuple[int, int] | None:
 
 
 def latest_changed(database: Database, event: str, after: int, limit: int) -> list[Entry]:
-    """The commonest of the entries lately `promoted` or `demoted`, after this place in the history."""
+    """The commonest of the entries lately `promoted` or `demoted`, after this place in the history.
+
+    Short words come last, or a young workspace's news would be nothing but "the" and "of".
+    """
     condition = (
         "id IN (SELECT entry FROM (SELECT entry, event FROM history WHERE id > ? ORDER BY id DESC LIMIT ?)"
         " WHERE event = ?) AND verdict IS NULL AND promoted = ? AND kind != 'name'"
-        " ORDER BY sightings DESC LIMIT ?"
+        " ORDER BY length(source) > 4 DESC, sightings DESC LIMIT ?"
     )
     parameters = after, _LATEST_EVENTS, event, event == "promoted", limit
     return list(select_entries(database, condition, parameters))

@@ -1,5 +1,6 @@
 """Entities, roles, relations, chains and summaries of a pasted text."""
 
+from functools import lru_cache
 from typing import TYPE_CHECKING, Annotated
 
 from fastapi import APIRouter, Body, Request, Response
@@ -32,6 +33,7 @@ class SummaryRequest(Passage):
     sentences: Annotated[int | None, Field(ge=1, description="By default a quarter, and at most 20.")] = None
 
 
+@lru_cache(1)  # it holds the seed, which takes longer to read than a paragraph to analyse
 def _analyst(workspace: Workspace) -> "Analyst":
     from nebel.analyst import Analyst  # a server that is never asked loads no model
 

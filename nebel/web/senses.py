@@ -12,7 +12,7 @@ from nebel.web.pages import CurrentWorkspace, render
 router = APIRouter(tags=["Word senses"])
 
 
-class Question(BaseModel):
+class TranslationRequest(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     text: str = Field(description="One or more sentences.")
@@ -23,7 +23,9 @@ class Question(BaseModel):
 
 
 @router.get("/api/translate")
-def translate(workspace: CurrentWorkspace, question: Annotated[Question, Query()]) -> list[Translation]:
+def translate(
+    workspace: CurrentWorkspace, question: Annotated[TranslationRequest, Query()]
+) -> list[Translation]:
     """For each word and phrase, its translations here with their probabilities, and what decided."""
     return workspace.senses.translate(
         question.text, language=question.language or None, partial=question.partial
@@ -32,7 +34,8 @@ def translate(workspace: CurrentWorkspace, question: Annotated[Question, Query()
 
 @router.post("/api/translate")
 def translate_long(
-    workspace: CurrentWorkspace, question: Annotated[Question, Body(examples=[{"text": "She lost the key."}])]
+    workspace: CurrentWorkspace,
+    question: Annotated[TranslationRequest, Body(examples=[{"text": "She lost the key."}])],
 ) -> list[Translation]:
     """The same, for a text that is too long for an address."""
     return translate(workspace, question)
@@ -42,7 +45,7 @@ def translate_long(
 def page(
     request: Request, workspace: CurrentWorkspace, text: str = "", language: str = "", partial: str = ""
 ) -> Response:
-    question = Question(text=text, language=language, partial=partial)
+    question = TranslationRequest(text=text, language=language, partial=partial)
     found, problem, status = [], "", 200
     if text:
         try:

@@ -6,6 +6,8 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
+from markupsafe import Markup, escape
+
 from nebel.text.languages import language_name
 
 _UNITS = (("year", 31_557_600), ("month", 2_629_800), ("day", 86_400), ("hour", 3600), ("minute", 60))
@@ -61,6 +63,11 @@ def measure_label(name: str) -> str:
     return _MEASURES.get(name.replace(" ", "_")) or name.replace("_", " ").capitalize()
 
 
+def with_code(text: str) -> Markup:
+    """A docstring, with what stands between backticks as code."""
+    return Markup(re.sub(r"`([^`]*)`", r"<code>\1</code>", escape(text)))
+
+
 FILTERS: dict[str, Callable[..., Any]] = {
     "counted": counted,
     "language": cache(language_name),
@@ -69,4 +76,5 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "percent": percent,
     "short_name": short_name,
     "when": when,
+    "with_code": with_code,
 }

@@ -8,7 +8,7 @@ from nebel.workspace import Workspace
 from tests.review.conftest import settled
 
 ACCEPT = [{"source": "car", "target": "carro", "verdict": "accept"}]
-PAGES = ["/", "/?term=dog", "/review", "/dashboard", "/export", "/docs"]
+PAGES = ["/", "/?term=dog", "/review", "/dashboard", "/export", "/docs", "/translate", "/analyze"]
 
 
 def test_a_verdict_is_taken_while_the_learner_writes_and_can_be_undone(site, workspace):
@@ -124,6 +124,11 @@ def test_every_request_with_a_body_has_an_example_that_works(site):
     for path, body in bodies.items():
         (example,) = body["content"]["application/json"]["schema"]["examples"]
         assert requests.post(site + path, json=example).ok, path
+
+
+def test_the_apis_types_have_plain_names(site):
+    names = requests.get(f"{site}/openapi.json").json()["components"]["schemas"]
+    assert [name for name in names if not name.isalpha()] == []
 
 
 def test_an_empty_workspace_has_every_page_and_follows_the_pair_chosen_later(serve, tmp_path):

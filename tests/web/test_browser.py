@@ -9,7 +9,7 @@ playwright = pytest.importorskip("playwright.sync_api")
 expect = playwright.expect
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-PAGES = ["/", "/?term=dog", "/review", "/dashboard", "/export", "/docs"]
+PAGES = ["/", "/?term=dog", "/review", "/dashboard", "/export", "/docs", "/translate", "/analyze"]
 
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="No chromium on PATH: install it to test the page.")
 
@@ -141,6 +141,7 @@ def test_every_page_fits_a_phone(page):
     for path in [*PAGES, f"/?term={'x' * 150}"]:
         page.goto(path)
         assert page.locator("html").evaluate("html => html.scrollWidth") <= 340, path
+    expect(page.get_by_role("link", name="API")).to_be_in_viewport()
 
 
 def test_the_page_works_behind_a_token(browser, serve, workspace):
