@@ -1,7 +1,6 @@
-"""Time look-ups, pages and verdicts, on a large store and while the daemon learns.
+"""Time the review page and verdicts on a large store, while the daemon learns.
 
     python -m benchmarks.latency grow EPISODES WORKSPACE --pairs 1000000
-    python -m benchmarks.latency lookup WORKSPACE
     python -m benchmarks.latency review WORKSPACE [--batch 20000]
 
 `grow` makes a throwaway workspace from a folder of episodes and copies of them with their rare words
@@ -13,26 +12,20 @@ import json
 import random
 import re
 import statistics
-import subprocess
-import sys
-import threading
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from functools import partial
-from http.client import HTTPConnection
 from itertools import islice
 from pathlib import Path
 from string import ascii_lowercase
 from typing import Any
-from urllib.parse import urlencode
 
+from benchmarks.running import served
 from nebel.documents import Bitext, Document
 from nebel.workspace import Workspace
 
 SETTINGS = '# Made by benchmarks.latency\n[review]\nport = 0\n[[sources]]\nkind = "folder"\n'
-NEBEL = [sys.executable, "-m", "nebel"]
 WORD = re.compile(r"[^\W\d_]{4,}")
 RARE = 10  # occurrences
 REAL_PAIRS, PORTION = 45_000, 5000
@@ -71,35 +64,6 @@ def grow(episodes: Path, workspace: Workspace, size: int) -> dict[str, Any]:
     return {"entries": workspace.database.value("SELECT count(*) FROM entries")}
 
 
-@contextmanager
-def running(workspace: Workspace, command: str) -> Iterator[Callable[..., Any]]:
-    """Start `nebel run` or `nebel review`, and give a function that asks its page."""
-    arguments = [*NEBEL, command, "--state", str(workspace.folder)]
-    with subprocess.Popen(arguments, stderr=subprocess.PIPE, text=True) as process:
-        log = process.stderr or sys.exit()
-        relay = threading.Thread(target=sys.stderr.writelines, args=[log])
-        try:
-            port = next(found[1] for line in log if (found := re.search(r"127.0.0.1:(\d+)", line)))
-            relay.start()
-            connection = HTTPConnection("127.0.0.1", int(port))
-
-            def ask(path: str, body: Any = None) -> bytes:
-                headers = {"Content-Type": "application/json"}
-                connection.request("POST" if body else "GET", path, body and json.dumps(body), headers)
-                response = connection.getresponse()
-                if response.status != 200:
-                    sys.exit(f"{path}: {response.status} {response.read()!r}")
-                return response.read()
-
-            for path in ("/review", "/dashboard", "/?term=warming"):
-                ask(path)
-            yield ask
-        finally:
-            process.terminate()
-            if relay.is_alive():
-                relay.join()
-
-
 def milliseconds(work: Callable[[], object]) -> float:
     started = time.perf_counter()
     work()
@@ -113,32 +77,14 @@ def spread(times: list[float]) -> dict[str, float]:
     }
 
 
-def time_lookups(workspace: Workspace) -> dict[str, Any]:
-    """The words are drawn from running text, so the common, costly ones weigh most."""
-    rows = workspace.database.rows(
-        "SELECT source, target FROM sentence_pairs ORDER BY id * 7919 % 10007 LIMIT 500"
-    )
-    seen = [word.lower() for row in rows for side in row for word in side.split() if word.isalpha()]
-    words = random.Random(0).sample(seen, 500)
-    run = partial(subprocess.run, check=True, capture_output=True)
-    command = [*NEBEL, "lookup", "--state", str(workspace.folder)]
-    times = {"process": [milliseconds(partial(run, [*command, word])) for word in words[:20]]}
-    with running(workspace, "review") as ask:
-        for name, path in (("api", "/api/lookup"), ("page", "/")):
-            times[name] = [
-                milliseconds(partial(ask, f"{path}?{urlencode({'term': word})}")) for word in words
-            ]
-        times["dashboard"] = [milliseconds(partial(ask, "/dashboard")) for _ in range(20)]
-    return {name: spread(taken) for name, taken in times.items()}
-
-
 def time_review(workspace: Workspace, batch: int, seconds: float) -> dict[str, Any]:
     """A reviewer works on, while the daemon is given `batch` more pairs whenever it has learnt the last."""
     pairs, inbox = respelt(workspace), workspace.folder / "inbox"
     inbox.mkdir(exist_ok=True)
     times: dict[str, list[float]] = {"page": [], "verdict": []}
     before, fed_at = workspace.status().sentence_pairs, None
-    with running(workspace, "run") as ask:
+    with served(workspace, "run") as (ask, _):
+        ask("/review")  # compiles its templates
         deadline = time.monotonic() + seconds
         while time.monotonic() < deadline:
             if (stored := workspace.database.fact("sentence_pairs")) != fed_at:
@@ -159,7 +105,7 @@ def time_review(workspace: Workspace, batch: int, seconds: float) -> dict[str, A
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("step", choices=["grow", "lookup", "review"])
+    parser.add_argument("step", choices=["grow", "review"])
     parser.add_argument("episodes", type=Path, nargs="?")
     parser.add_argument("workspace", type=Path)
     parser.add_argument("--pairs", type=int, default=1_000_000)
@@ -175,8 +121,6 @@ def main() -> None:
     workspace = Workspace(asked.workspace)
     if asked.step == "grow":
         figures = grow(asked.episodes, workspace, asked.pairs)
-    elif asked.step == "lookup":
-        figures = time_lookups(workspace)
     else:
         figures = time_review(workspace, asked.batch, asked.seconds)
     print(json.dumps({"sentence_pairs": workspace.status().sentence_pairs} | figures))

@@ -1,9 +1,14 @@
-"""Whole commands under a clock, and throwaway workspaces."""
+"""Whole commands under a clock, a running page, and throwaway workspaces."""
 
+import json
+import re
 import subprocess
 import sys
+import threading
 import time
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from http.client import HTTPConnection
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -37,6 +42,34 @@ def timed(*command: object, output: Path | None = None) -> Cost:
                 if process.wait(0.1):
                     sys.exit(f"Failed: {' '.join(map(str, command))}")
                 return Cost(time.perf_counter() - started, peak / 1e6)
+
+
+@contextmanager
+def served(workspace: Workspace, *command: str) -> Iterator[tuple[Callable[..., bytes], int]]:
+    """Start `nebel run` or `nebel review`. Gives a function that asks its page, and the process's id."""
+    arguments = [*NEBEL, *command, "--state", str(workspace.folder)]
+    with subprocess.Popen(arguments, stderr=subprocess.PIPE, text=True) as process:
+        log = process.stderr or sys.exit()
+        relay = threading.Thread(target=sys.stderr.writelines, args=[log])
+        try:
+            port = next(found[1] for line in log if (found := re.search(r"127.0.0.1:(\d+)", line)))
+            relay.start()
+
+            def ask(path: str, body: Any = None) -> bytes:
+                """Each on a new connection, since the server closes one that has been idle for seconds."""
+                with closing(HTTPConnection("127.0.0.1", int(port))) as connection:
+                    headers = {"Content-Type": "application/json"}
+                    connection.request("POST" if body else "GET", path, body and json.dumps(body), headers)
+                    response = connection.getresponse()
+                    if response.status >= 300:
+                        sys.exit(f"{path}: {response.status} {response.read()!r}")
+                    return response.read()
+
+            yield ask, process.pid
+        finally:
+            process.terminate()
+            if relay.is_alive():
+                relay.join()
 
 
 def bitext_files(data: Path, *names: str) -> list[Path]:
