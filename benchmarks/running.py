@@ -52,12 +52,18 @@ def served(workspace: Workspace, *command: str) -> Iterator[tuple[Callable[..., 
         log = process.stderr or sys.exit()
         relay = threading.Thread(target=sys.stderr.writelines, args=[log])
         try:
-            port = next(found[1] for line in log if (found := re.search(r"127.0.0.1:(\d+)", line)))
+            for line in log:
+                if found := re.search(r"http://127.0.0.1:(\d+)", line):
+                    break
+                sys.stderr.write(line)
+            else:
+                sys.exit("The page did not start.")
+            port = int(found[1])
             relay.start()
 
             def ask(path: str, body: Any = None) -> bytes:
                 """Each on a new connection, since the server closes one that has been idle for seconds."""
-                with closing(HTTPConnection("127.0.0.1", int(port))) as connection:
+                with closing(HTTPConnection("127.0.0.1", port)) as connection:
                     headers = {"Content-Type": "application/json"}
                     connection.request("POST" if body else "GET", path, body and json.dumps(body), headers)
                     response = connection.getresponse()
