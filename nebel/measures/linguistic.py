@@ -6,13 +6,13 @@ from functools import partial
 
 import numpy as np
 from scipy import sparse
-from simplemma.strategies import DEFAULT_DICTIONARY_FACTORY
 from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
 from nebel.arrays import Bools, Floats, Ints
 from nebel.evidence import Count
 from nebel.measures.registry import measure
 from nebel.measures.table import CandidateTable
+from nebel.text.dictionaries import dictionary
 from nebel.text.tags import Tag
 from nebel.text.tokens import number
 
@@ -56,7 +56,7 @@ def headwords(table: CandidateTable) -> Floats | None:
         return 1 if lemma is None else 2 * (lemma.lower() != term)
 
     source, target = (
-        column.map(partial(status, DEFAULT_DICTIONARY_FACTORY.get_dictionary(language).get), np.float32)
+        column.map(partial(status, dictionary(language).get), np.float32)
         for column, language in zip(table.columns, table.knowledge.languages, strict=True)
     )
     return source * 3 + target

@@ -140,8 +140,7 @@ def _points(column: Floats, is_categorical: bool) -> Floats:
         return measured
     if is_categorical:
         return np.arange(MAX_CODES, dtype=np.float64)
-    bins = _BINS
-    return np.unique(np.quantile(measured, [0.01, *(np.arange(bins) + 0.5) / bins, 0.99], method="nearest"))
+    return np.unique(np.quantile(measured, [0.01, *(np.arange(_BINS) + 0.5) / _BINS, 0.99], method="nearest"))
 
 
 def _bins(column: Floats, centres: Floats) -> Ints:

@@ -165,7 +165,6 @@ def neighbour(values: NDArray[Any], offsets: Ints, step: int, outside: int) -> N
     return shifted
 
 
-@lru_cache(CACHED_FORMS)
 def _case(form: str) -> int:
     if form.islower():
         return Case.LOWER

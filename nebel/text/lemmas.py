@@ -5,14 +5,15 @@ and the treebank and simplemma's dictionary choose among them. A form that nothi
 """
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
+from nebel.text.dictionaries import dictionary
 from nebel.text.grammar import Grammar, parse_tags
 from nebel.text.tags import Tag
 
-CACHED_FORMS = 1 << 17
+CACHED_FORMS = 1 << 16
 
 _VERB = int(Tag.VERB)
 _VERBS = frozenset({Tag.VERB, Tag.AUX})
@@ -84,16 +85,14 @@ class Lemmatiser:
         for names, headwords in grammar.headwords.items():
             for tag in parse_tags(names):
                 self._listed[tag] |= {form: form for form in headwords.split()}
-        self.spell: Callable[[str], str] = lru_cache(CACHED_FORMS)(self._spell)
         self.modifier: Callable[[str], str] = lru_cache(CACHED_FORMS)(self._modifier)
         self.lemma: Callable[[str, int], str] = lru_cache(CACHED_FORMS)(self._lemma)
 
     @cached_property
     def look_up(self) -> Callable[[str], str | None]:
-        """simplemma's one lemma for a form, whatever its tag. Portuguese takes a second to load."""
-        return _dictionary(self._language).get
+        return dictionary(self._language).get
 
-    def _spell(self, form: str) -> str:
+    def spell(self, form: str) -> str:
         """The standard spelling, in lower case: "Tô" is "estou", and "doin'" is "doing"."""
         form = form.lower()
         if self._respelt.search(form):
@@ -164,12 +163,3 @@ class Lemmatiser:
         if entry is None and self._endings[inflected_as].is_telling(form):
             return proposals[0]
         return entry and form
-
-
-def _dictionary(language: str) -> Mapping[str, str]:
-    from simplemma.strategies import DEFAULT_DICTIONARY_FACTORY
-
-    try:
-        return DEFAULT_DICTIONARY_FACTORY.get_dictionary(language)
-    except ValueError:  # simplemma lacks the language
-        return {}

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, count, pairwise, repeat
@@ -39,7 +39,6 @@ _PIECE = re.compile(
     re.VERBOSE,
 )
 _LONGEST_STUTTER = 3
-_CACHED_WORDS = 1 << 17
 
 
 @dataclass(frozen=True)
@@ -66,11 +65,7 @@ def tokenize(
     The hyphen before a clitic, a stutter ("w-what") and the tense ending after a mesoclitic
     ("dar-te-ei") belong to no token.
     """
-    text = " ".join(sentences)
-    for apostrophe in _APOSTROPHES:
-        text = text.replace(apostrophe, "'")
-    words = text.split(" ") if len(sentences) else []
-    kind, distinct = number(words)
+    kind, distinct = number(chain.from_iterable(_words(sentences)))
     split = _whole if pretokenized else _splitter(load_grammar(language, models)).split
     bounds = list(map(split, distinct))
     piece_form, forms = number(
@@ -87,7 +82,7 @@ def tokenize(
 
     pieces_of_word = pieces_of_kind[kind]
     token_offsets = _offsets(pieces_of_word)
-    word = np.repeat(np.arange(len(words), dtype=np.int32), pieces_of_word)
+    word = np.repeat(np.arange(len(kind), dtype=np.int32), pieces_of_word)
     piece = (_offsets(pieces_of_kind)[kind] - token_offsets[:-1])[word] + np.arange(len(word))
     return Tokens(
         offsets=token_offsets[word_offsets],
@@ -99,10 +94,19 @@ def tokenize(
     )
 
 
-def number(strings: Sequence[str]) -> tuple[Int32s, list[str]]:
+def _words(sentences: Sequence[str]) -> Iterator[list[str]]:
+    """A few sentences at a time, since a batch's words would take ten times the memory of its text."""
+    for start in range(0, len(sentences), 500):
+        text = " ".join(sentences[start : start + 500])
+        for apostrophe in _APOSTROPHES:
+            text = text.replace(apostrophe, "'")
+        yield text.split(" ")
+
+
+def number(strings: Iterable[str]) -> tuple[Int32s, list[str]]:
     """Each string's index among the distinct strings, and those in order of first appearance."""
     index: defaultdict[str, int] = defaultdict(count().__next__)
-    return np.fromiter(map(index.__getitem__, strings), np.int32, len(strings)), list(index)
+    return np.fromiter(map(index.__getitem__, strings), np.int32), list(index)
 
 
 def _offsets(sizes: Int32s) -> Int32s:
@@ -131,9 +135,8 @@ class _Splitter:
         self._hyphen_clitics = frozenset(grammar.hyphen_clitics)
         self._mesoclitic_endings = frozenset(grammar.mesoclitic_endings)
         self._cuts = {split.replace(" ", ""): split.index(" ") for split in grammar.splits}
-        self.split: Callable[[str], _Spans] = lru_cache(_CACHED_WORDS)(self._split)
 
-    def _split(self, word: str) -> _Spans:
+    def split(self, word: str) -> _Spans:
         # Nearly every word is plain letters, perhaps before one mark of punctuation.
         size = len(word)
         plain = word.isalpha()
