@@ -13,7 +13,7 @@ import numpy as np
 
 from nebel.evidence import Count, Records
 from nebel.identity import digest
-from nebel.learn.ledger import Release, totals_of
+from nebel.learn.ledger import Release, contending, totals_of
 from nebel.store.database import Database
 from nebel.store.documents import Documents, StoredDocument
 from nebel.store.inspection import Inspection
@@ -136,7 +136,7 @@ class _Recount:
             sightings, weights = records["counts"][:, [Count.SIGHTINGS, Count.WEIGHT]].T
             stored.add(ids, records["counts"])
             unseen += int(np.sum(sightings <= 0))
-            contends = sightings > records["is_phrase"]
+            contends = contending(records)
             due.add(ids[contends], _rows_and_weights(weights[contends]))
         for ids, weights in self._stored.contenders():
             contenders.add(ids, _rows_and_weights(weights))

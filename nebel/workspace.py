@@ -79,11 +79,14 @@ class Workspace:
             return LanguagePair(*stored.split("-"))
         return parse_pair(self.settings.languages) if self.settings.languages else DEFAULT_LANGUAGES
 
+    def _is_empty(self) -> bool:
+        return not (status := self.status()).documents and not status.verdicts
+
     def _fix_languages(self, languages: LanguagePair) -> None:
         stored = self.database.fact("languages")
         if stored == str(languages):
             return
-        if stored and ((status := self.status()).documents or status.verdicts):
+        if stored and not self._is_empty():
             raise UsageError(
                 f"{self.folder} holds {stored}, not {languages}. Give each language pair its own --state."
             )
@@ -125,7 +128,7 @@ class Workspace:
                 from nebel.learn.learner import Learner
 
                 learner = Learner(self.database, self.settings, self.languages, workers)
-                if workers.are_elsewhere:
+                if workers.are_elsewhere and not workers.have_long_run:
                     learner.warm_up()
                 yield learner
         finally:
@@ -133,14 +136,24 @@ class Workspace:
 
     def learn(self, *paths: StrPath, progress: Progress = lambda stage, share: None) -> CycleReport:
         """Learn from files and folders now."""
-        from nebel.collect.files import guess_languages, survey
+        from nebel.collect.files import guess_languages
 
         places = [Path(path) for path in paths]
         if missing := next((place for place in places if not place.exists()), None):
             raise NebelError(f"{missing}: no such file or folder. Check the path.")
         self._follow_settings()
-        if not self.database.fact("languages"):
-            self._fix_languages(guess_languages(places) or DEFAULT_LANGUAGES)
+        guessed = None if self.database.fact("languages") else guess_languages(places) or DEFAULT_LANGUAGES
+        if guessed:
+            self._fix_languages(guessed)
+        try:
+            return self._learn_files(places, progress)
+        finally:
+            if guessed and self._is_empty():  # a failed first try must not bind the next one
+                self.database.set_fact("languages", None)
+
+    def _learn_files(self, places: list[Path], progress: Progress) -> CycleReport:
+        from nebel.collect.files import guess_languages, survey
+
         findings = survey(places, self.languages)
         if not any(finding.size for finding in findings):
             named = guess_languages(places)

@@ -3,6 +3,7 @@
 import time
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from nebel.documents import Document, Reading, SentencePair
 from nebel.identity import digest
@@ -12,7 +13,7 @@ from nebel.store.documents import Documents, StoredDocument
 # These bound the memory that learning takes.
 _BATCH_CHARACTERS = 7_000_000
 _BATCH_AREA = 600_000_000  # the products of paired sentences' lengths, which the aligner's cells follow
-_BATCH_PAIRS, _BATCH_DOCUMENTS = 60_000, 5000
+_BATCH_PAIRS, _BATCH_DOCUMENTS = 50_000, 5000
 
 _SAME_WORK_SHARE = 0.34
 
@@ -30,16 +31,24 @@ class Arrival:
     repeated_pairs: list[int] = field(default_factory=list)
 
 
+class _Novelties(NamedTuple):
+    """What a batch adds to the digests by which the store knows text."""
+
+    texts: set[int]
+    pairs: set[int]
+    marks: defaultdict[int, set[int]]  # the new works that have each
+
+
 class Batch:
     """Documents that are aligned and committed together."""
 
-    def __init__(self, documents: Documents) -> None:
+    def __init__(self, documents: Documents, after: "Batch | None" = None) -> None:
+        """`after` is a batch that is committed before this one, but not before this one is full."""
         self._documents = documents
         self.arrivals: list[Arrival] = []
-        self.marks: defaultdict[int, set[int]] = defaultdict(set)  # those of new works
-        self._next_id = documents.next_id()
-        self._texts: set[int] = set()
-        self._pairs: set[int] = set()
+        self.own = _Novelties(set(), set(), defaultdict(set))
+        self._uncommitted: list[_Novelties] = [after.own, self.own] if after else [self.own]
+        self._next_id: int = after._next_id if after else documents.next_id()
         self._size = self._characters = self._area = 0
 
     @property
@@ -55,9 +64,11 @@ class Batch:
         self, document: Document, content: bytes, file_digest: int, reading: Reading, digests: Digests
     ) -> int:
         """Returns how many pairs the document adds."""
-        if digests.text in self._texts or self._documents.has_text(digests.text):
+        if any(digests.text in new.texts for new in self._uncommitted):
             return 0
-        self._texts.add(digests.text)
+        if self._documents.has_text(digests.text):
+            return 0
+        self.own.texts.add(digests.text)
         one_work = is_one_work(document.content)
         stored = StoredDocument(
             id=self._next_id,
@@ -89,10 +100,10 @@ class Batch:
             repeated = self._documents.known_pairs(list(distinct))
             if arrival.replaces:
                 repeated.difference_update(self._documents.own_pairs(arrival.stored.id))
-            repeated |= self._pairs.intersection(distinct)
+            repeated.update(*(new.pairs.intersection(distinct) for new in self._uncommitted))
             distinct = {key: pair for key, pair in distinct.items() if key not in repeated}
             arrival.own_pairs, arrival.repeated_pairs = list(distinct), sorted(repeated)
-            self._pairs.update(distinct)
+            self.own.pairs.update(distinct)
         arrival.pairs = list(distinct.values())
         arrival.stored.sentence_pairs = len(distinct)
         self._size += len(distinct)
@@ -106,12 +117,14 @@ class Batch:
         named = [digest(f"work {catalogue_id}".encode())] if catalogue_id else []
         for marks in (named, digests.marks):
             hits = Counter(work for _, work in self._documents.works_marked(marks))
-            hits.update(work for mark in marks for work in self.marks.get(mark, ()))
+            hits.update(
+                work for new in self._uncommitted for mark in marks for work in new.marks.get(mark, ())
+            )
             if hits and max(hits.values()) >= _SAME_WORK_SHARE * len(marks):
                 work, new_marks = max(hits, key=lambda work: (hits[work], work)), named
                 break
         else:
             work, new_marks = digests.text, named + digests.marks
         for mark in new_marks:
-            self.marks[mark].add(work)
+            self.own.marks[mark].add(work)
         return work

@@ -11,14 +11,14 @@ import numpy as np
 from nebel.align.glossary import Glossary
 from nebel.documents import Document, LanguagePair, pack_content, unpack_content
 from nebel.identity import digest
-from nebel.learn.absorption import absorb
+from nebel.learn.absorption import Absorber
 from nebel.learn.digests import is_one_work
+from nebel.learn.forgetting import take_back
 from nebel.learn.hints import build_glossary
 from nebel.learn.intake import Batch
-from nebel.learn.ledger import Revision
 from nebel.learn.priors import KnownPairs
 from nebel.learn.promotion import Promotion
-from nebel.learn.scoring import GROWTH, score_all_due, score_due
+from nebel.learn.scoring import GROWTH, SWEEP_WHEN_IDLE, score_all_due, score_due
 from nebel.learn.stages import Read, read_content
 from nebel.learn.workers import Workers
 from nebel.reports import CycleReport, Outcome
@@ -74,7 +74,7 @@ class Learner:
 
     def count(self, documents: Iterable[Document], progress: Progress = lambda stage: None) -> CycleReport:
         """Store the documents with their evidence, and leave the scoring to a later cycle."""
-        report, batch, glossary = CycleReport(), Batch(self._documents), self._glossary()
+        report, absorber, glossary = CycleReport(), self._absorber(), self._glossary()
 
         def tasks() -> Iterator[tuple[tuple[Document, bytes, int], Task | None]]:
             for document in documents:
@@ -84,13 +84,12 @@ class Learner:
                 yield (document, content, file_digest), None if known else task
 
         for fetched, read in self._workers.stream(tasks()):
-            report.outcomes.append(self._take(batch, read, *fetched))
-            if batch.is_full:
+            report.outcomes.append(self._take(absorber.batch, read, *fetched))
+            if absorber.batch.is_full:
                 progress("Aligning words")
-                self._absorb(batch)
-                batch = Batch(self._documents)
+                absorber.advance()
         progress("Aligning words")
-        self._absorb(batch)
+        absorber.finish()
         self._documents.clear_set_aside([o.name for o in report.outcomes if o.status != "set aside"])
         return report
 
@@ -98,7 +97,8 @@ class Learner:
         """Do a bounded piece of upkeep, or return None if none is due."""
         report, due = CycleReport(), self._due(_REREAD_WHEN_IDLE)
         report.reread = self._reread(due)
-        return report if score_due(self._database, self._promotion, report, sweep=not due) or due else None
+        scored = score_due(self._database, self._promotion, report, sweep=0 if due else SWEEP_WHEN_IDLE)
+        return report if scored or due else None
 
     def catch_up(self, report: CycleReport) -> None:
         """The upkeep of a workspace that has no daemon to be idle in. It is added to a cycle's report."""
@@ -112,27 +112,7 @@ class Learner:
 
     def forget(self, names: list[str]) -> None:
         """Take back the documents with these exact names."""
-        leaving = {stored.id: stored for stored in self._documents.named(names)}
-        works = self._documents.of_works({stored.work for stored in leaving.values()})
-        revision = Revision(self._database, [(d, self._documents.evidence(d.id)) for d in works], leaving)
-        revision.retrace(leaving)
-        # Other bitext may hold the same pairs. It passed over them then, and has to bring them now.
-        freed = np.array(
-            [pair for document in leaving for pair in self._documents.own_pairs(document)], np.int64
-        )
-        heirs = [
-            stored
-            for stored in self._documents
-            if stored.id not in leaving and np.isin(self._documents.repeated_pairs(stored.id), freed).any()
-        ]
-        with self._database.transaction():
-            for document in leaving:
-                self._documents.remove(document)
-            for heir in heirs:
-                self._documents.schedule_reread(heir.id, 0)
-            self._documents.drop_unused_marks()
-            self._documents.clear_set_aside(names)
-            revision.apply()
+        heirs = take_back(self._database, names)
         self._hints = None
         self._reread(heirs)
         score_due(self._database, self._promotion, CycleReport())
@@ -157,22 +137,20 @@ class Learner:
                     partial(read_content, content, self._languages, self._glossary()),
                 )
 
-        batch, done = Batch(self._documents), 0
+        absorber, done = self._absorber(), 0
         for (stored, packed, one_work), read in self._workers.stream(tasks()):
             if not isinstance(read, Read):  # what was learnt from it stands
                 self._documents.schedule_reread(stored.id, 2 * self._size + 1)
                 continue
-            batch.add_again(stored, packed, one_work, *read)
+            absorber.batch.add_again(stored, packed, one_work, *read)
             done += 1
-            if batch.is_full:
-                self._absorb(batch)
-                batch = Batch(self._documents)
-        self._absorb(batch)
+            if absorber.batch.is_full:
+                absorber.advance()
+        absorber.finish()
         return done
 
-    def _absorb(self, batch: Batch) -> None:
-        if batch.arrivals:
-            absorb(batch, self._database, self._workers, self._languages, self._settings.models, self._known)
+    def _absorber(self) -> Absorber:
+        return Absorber(self._database, self._workers, self._languages, self._settings.models, self._known)
 
     def _glossary(self) -> Glossary:
         verdicts = self._database.fact("verdicts_given", 0)

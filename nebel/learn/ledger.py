@@ -2,6 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from functools import reduce
+from itertools import islice
+from operator import or_
 from typing import NamedTuple
 
 import numpy as np
@@ -19,11 +22,14 @@ from nebel.evidence import (
     negated,
     of_work,
 )
-from nebel.identity import SOURCE, TARGET
+from nebel.identity import SOURCE, TARGET, pair_id
 from nebel.measures.candidates import Candidates
 from nebel.store.counts import Contenders, Counts
 from nebel.store.database import Database
 from nebel.store.documents import Documents, StoredDocument
+from nebel.store.scores import Scores
+
+_SEARCHED_AT_ONCE = 50  # documents
 
 Release = tuple[StoredDocument, Evidence]
 
@@ -50,7 +56,8 @@ def totals_of(added: Sequence[Release], subtracted: Sequence[Release] = ()) -> T
     return Totals(combine(terms, np.add, TERM_COUNT), combine(candidates, np.add, CANDIDATE_COUNT), pairs)
 
 
-def _contends(records: Records) -> Records:
+def contending(records: Records) -> Records:
+    """Every pair of words is worth scoring, and a phrase once it has been seen twice."""
     return records["counts"][:, Count.SIGHTINGS] > records["is_phrase"]
 
 
@@ -71,7 +78,7 @@ class Revision:
         self.change = totals_of([*staying, *arriving], before)
         self._ids = ids = self.change.candidates["id"]
         self._records = records = self._counts.records(ids)
-        self._existed, self._contended = records["counts"][:, Count.SIGHTINGS] > 0, _contends(records)
+        self._existed, self._contended = records["counts"][:, Count.SIGHTINGS] > 0, contending(records)
         records["counts"] += self.change.candidates["counts"]
         records["examples"][np.isin(records["examples"]["document"], list(leaving))] = 0
         self._add_provenance(arriving)
@@ -79,30 +86,44 @@ class Revision:
         if found:
             sightings = found.sightings_of(ids)
             records["is_phrase"][sightings >= 0] = found.is_phrase(sightings[sightings >= 0])
-            new = _contends(records) & ~self._contended
+            new = contending(records) & ~self._contended
             texts = found.texts(sightings[new], SOURCE), found.texts(sightings[new], TARGET)
             self._newcomers = Contenders(ids[new], found.describe(sightings[new]), *texts)
 
     def one_offs(self) -> tuple[Records, Records]:
-        """The sorted ids of the terms, and of the phrase candidates, that the store would hold just once."""
+        """The sorted ids of the terms and the unjudged phrase candidates that would be held just once."""
         terms = self.change.terms
         once = self._counts.occurrences(terms["id"]) + terms["counts"][:, 0] == 1
-        sighted_once = self._records["counts"][:, Count.SIGHTINGS] == 1
-        return terms["id"][once], self._ids[sighted_once & self._records["is_phrase"]]
+        phrases = self._ids[(self._records["counts"][:, Count.SIGHTINGS] == 1) & self._records["is_phrase"]]
+        return terms["id"][once], np.setdiff1d(phrases, pair_id(*Scores(self._database).verdicts()[:2]))
 
-    def retrace(self, leaving: Collection[int]) -> None:
-        """Take dates, varieties and examples afresh from the documents that stay. This reads them all."""
-        self._records["first_seen"], self._records["varieties"], self._records["examples"] = 0, 0, 0
-        documents, releases = Documents(self._database), []
-        for document in documents:
-            if document.id not in leaving:
-                terms, candidates, examples = documents.evidence(document.id)
-                concerned = find(self._ids, candidates["id"]) >= 0
-                releases.append((document, Evidence(terms[:0], candidates[concerned], examples[concerned])))
-            if len(releases) == 200:
-                self._add_provenance(releases)
-                releases = []
-        self._add_provenance(releases)
+    def retrace(self, leaving: Collection[StoredDocument]) -> None:
+        """Find anew the dates, varieties and examples that only the leaving documents may have given.
+
+        No index says which documents have a candidate, so their ids are searched until nothing is in doubt.
+        """
+        records, documents = self._records, Documents(self._database)
+        gone = {document.id for document in leaving}
+        bits = reduce(or_, map(documents.variety_bit, {document.variety for document in leaving}), 0)
+        possible = records["varieties"].copy()
+        records["varieties"][possible & (possible - 1) != 0] &= ~np.uint32(bits)
+        records["first_seen"][np.isin(records["first_seen"], [one.learnt_at for one in leaving])] = 0
+        rows = np.flatnonzero(records["counts"][:, Count.SIGHTINGS] > 0)
+        staying = (document for document in documents if document.id not in gone)
+        while True:
+            bare = records["examples"]["quality"][rows, 0] == 0
+            doubtful = (records["first_seen"][rows] == 0) | (records["varieties"][rows] != possible[rows])
+            rows = rows[bare | doubtful]
+            if not len(rows) or not (portion := list(islice(staying, _SEARCHED_AT_ONCE))):
+                return
+            wanted, releases = self._ids[rows], []
+            for document in portion:
+                if (concerned := find(wanted, documents.candidate_ids(document.id)) >= 0).any():
+                    terms, candidates, examples = documents.evidence(document.id)
+                    releases.append(
+                        (document, Evidence(terms[:0], candidates[concerned], examples[concerned]))
+                    )
+            self._add_provenance(releases)
 
     def _add_provenance(self, releases: Sequence[Release]) -> None:
         records, documents = self._records, Documents(self._database)
@@ -114,10 +135,11 @@ class Revision:
             rows = find(self._ids, evidence.candidates["id"])
             first_seen[rows[first_seen[rows] == 0]] = document.learnt_at
             varieties[rows] |= bits[document.variety]
-            offered = evidence.examples.flatten()
+            offered = evidence.examples.copy()
             offered["document"] = document.id
+            offered[(records["examples"]["document"][rows] == document.id).any(axis=1)] = 0  # it has those
             owners.append(np.repeat(rows, evidence.examples.shape[1]))
-            examples.append(offered)
+            examples.append(offered.ravel())
         records["first_seen"], records["varieties"] = first_seen, varieties
         records["examples"] = best_examples(
             np.concatenate(owners), np.concatenate(examples), len(records), EXAMPLES_KEPT
@@ -125,7 +147,7 @@ class Revision:
 
     def apply(self) -> None:
         ids, records = self._ids, self._records
-        exists, contends = records["counts"][:, Count.SIGHTINGS] > 0, _contends(records)
+        exists, contends = records["counts"][:, Count.SIGHTINGS] > 0, contending(records)
         weights, stays = records["counts"][:, Count.WEIGHT], contends & self._contended
         with self._database.transaction():
             self._counts.add_terms(self.change.terms)

@@ -64,9 +64,7 @@ class Promotion:
             for code in languages
         )
         options = settings.model_dump_json(include={"threshold", "thesauri", "neural"})
-        self._setup = b"%d " % digest(
-            options.encode() + self._seed_ids.tobytes() + self._seed_counts.tobytes()
-        )
+        self.setup = digest(options.encode() + self._seed_ids.tobytes() + self._seed_counts.tobytes())
         encode = None
         if settings.neural.enabled:
             model = settings.neural.model
@@ -75,7 +73,7 @@ class Promotion:
 
     def grounds(self) -> int:
         """A digest of all, besides the counts, that scores depend on."""
-        return digest(self._setup + str(self._database.fact("verdicts_given", 0)).encode())
+        return digest(b"%d %d" % (self.setup, self._database.fact("verdicts_given", 0)))
 
     def rescore(self, sources: Ints, *, retrain: bool) -> Changes:
         """Score every contender of these source terms, and store the outcome in one transaction."""

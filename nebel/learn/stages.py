@@ -32,6 +32,11 @@ class Read(NamedTuple):
     digests: Digests
 
 
+class AnalysedSide(NamedTuple):
+    terms: Terms
+    forms: list[Form]  # each way that a word is written, so that look-up needs no language model
+
+
 def read_content(content: Content, languages: LanguagePair, glossary: Glossary) -> Read | str:
     """The reading, or the reason for setting the document aside."""
     try:
@@ -44,19 +49,15 @@ def read_content(content: Content, languages: LanguagePair, glossary: Glossary) 
         return f"Nebel failed on it ({type(error).__name__}: {error}); please report this"
 
 
-def analyse_side(
-    sentences: list[str], language: str, side: int, models: Path | None
-) -> tuple[Terms, list[Form]]:
-    """The terms, and each way that a word is written, so that look-up needs no language model."""
+def analyse_side(sentences: list[str], language: str, side: int, models: Path | None) -> AnalysedSide:
     analysis = analyse(sentences, language, models=models)
     terms = find_terms(analysis, language, side)
     readings = np.sort((analysis.tokens.form.astype(np.int64) << 32 | analysis.lemma)[terms.is_word])
     keys = readings[np.diff(readings, prepend=-1) != 0].tolist()
     distinct = {(analysis.tokens.forms[key >> 32].lower(), key & 0xFFFFFFFF) for key in keys}
     ids = terms.lemma_ids.tolist()
-    return terms, sorted(
-        (fold(form), side, form, analysis.lemmas[lemma], ids[lemma]) for form, lemma in distinct
-    )
+    forms = [(fold(form), side, form, analysis.lemmas[lemma], ids[lemma]) for form, lemma in distinct]
+    return AnalysedSide(terms, sorted(forms))
 
 
 def find_evidence(
@@ -66,5 +67,6 @@ def find_evidence(
         Side(terms.offsets, terms.analysis.lemma, list(map(fold, terms.analysis.lemmas)))
         for terms in (source, target)
     )
-    found = Candidates(source, target, link_words(left, right, prior, _LEAST_POSTERIOR), confidence)
+    links = link_words(left, right, prior, _LEAST_POSTERIOR)
+    found = Candidates(source, target, links, confidence)
     return found, found.evidence(extents)

@@ -12,12 +12,13 @@ from contextlib import contextmanager
 from importlib import import_module
 from typing import TypeVar
 
-from nebel.cores import collect_garbage_rarely, worker_count
+from nebel.cores import tune_memory, worker_count
 from nebel.errors import NebelError
 
 _WORTH_HELPERS = 2_000_000  # bytes of input; a helper takes about a second to start
-_MOST_HELPERS = 3  # each takes 300 MB, and more would only wait for the one writer
-_AHEAD = 48  # tasks under way
+_LONG_RUN = 20_000_000  # bytes, from which memory matters more than the first and last second
+_MOST_HELPERS = 2  # one for each language; more would only wait for the one writer
+_AHEAD = 16  # tasks under way
 _CONNECT_SECONDS = 10
 _IDLE_SECONDS = 20  # a helper whose parent was killed leaves after this long
 
@@ -26,14 +27,18 @@ _Result = TypeVar("_Result")
 
 
 class Workers:
-    def __init__(self, executor: Executor | None = None, *, remote: bool = False) -> None:
+    def __init__(
+        self, executor: Executor | None = None, *, remote: bool = False, long_run: bool = False
+    ) -> None:
         self._executor, self._remote = executor, remote
+        self.have_long_run = long_run  # in which this process loads no more than it must
 
     @property
     def are_elsewhere(self) -> bool:
         return self._executor is not None
 
-    def _start(self, task: Callable[[], _Result]) -> Callable[[], _Result]:
+    def start(self, task: Callable[[], _Result]) -> Callable[[], _Result]:
+        """Returns what waits for the result. With no workers elsewhere, that does the work."""
         if self._executor is None:
             return task
         future: Future[_Result] = self._executor.submit(task)
@@ -45,18 +50,16 @@ class Workers:
         """Each key with its task's result, in order, with a bounded number under way."""
         waiting: deque[tuple[_Key, Callable[[], _Result | None]]] = deque()
         for key, task in tasks:
-            waiting.append((key, self._start(task) if task else lambda: None))
+            waiting.append((key, self.start(task) if task else lambda: None))
             if len(waiting) > _AHEAD * self.are_elsewhere:
                 first, result = waiting.popleft()
                 yield first, result()
         for key, result in waiting:
             yield key, result()
 
-    def together(self, *tasks: Callable[[], _Result]) -> list[_Result]:
-        """Run a few large tasks side by side. Unless there is a cluster, this process takes the last."""
-        started = [self._start(task) for task in tasks[:-1]]
-        last = self._start(tasks[-1])() if self._remote else tasks[-1]()
-        return [*(result() for result in started), last]
+    def run_now(self, task: Callable[[], _Result]) -> _Result:
+        """For a task that this process would only wait for. Unless there is a cluster, it does it itself."""
+        return self.start(task)() if self._remote else task()
 
 
 @contextmanager
@@ -66,7 +69,7 @@ def start_workers(scheduler: str | None, input_bytes: int) -> Iterator[Workers]:
             yield Workers(executor, remote=True)
     elif input_bytes >= _WORTH_HELPERS and worker_count() > 1:
         with _helpers() as executor:
-            yield Workers(executor)
+            yield Workers(executor, long_run=input_bytes >= _LONG_RUN)
     else:
         yield Workers()
 
@@ -77,7 +80,8 @@ def _helpers() -> Iterator[Executor]:
     from loky import ProcessPoolExecutor
 
     size = min(worker_count() - 1, _MOST_HELPERS)
-    executor = ProcessPoolExecutor(size, timeout=_IDLE_SECONDS, initializer=_prepare_helper)
+    no_leak = {"LOKY_MAX_MEMORY_LEAK_SIZE": "4e9"}  # it would take the language models for one
+    executor = ProcessPoolExecutor(size, timeout=_IDLE_SECONDS, initializer=_prepare_helper, env=no_leak)
     executor.submit(int)  # starts them while this process is still importing
     try:
         yield executor
@@ -89,7 +93,7 @@ def _helpers() -> Iterator[Executor]:
 
 def _prepare_helper() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    collect_garbage_rarely()
+    tune_memory()
     import_module("nebel.learn.stages")
 
 

@@ -6,10 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from nebel.evidence import DESCRIPTION, RECORD, Records, find, values_at
-from nebel.store.bulk import from_blobs, integer_columns, listed, to_blobs, write_rows
+from nebel.store.bulk import for_ids, from_blobs, integer_columns, listed, write_rows
 from nebel.store.database import Database
-
-_AMONG = "IN (SELECT value FROM json_each(?))"
+from nebel.store.sql import AMONG
 
 
 class Contenders(NamedTuple):
@@ -85,7 +84,7 @@ class Counts:
 
     def weights(self, ids: Records) -> Records:
         """Id, weight, source id and target id of those among the candidates that contend, sorted by id."""
-        sql = f"SELECT id, weight, source_id, target_id FROM contenders WHERE id {_AMONG} ORDER BY id"
+        sql = f"SELECT id, weight, source_id, target_id FROM contenders WHERE id {AMONG} ORDER BY id"
         return self._integers(sql, 4, listed(np.unique(ids)))
 
     def add_terms(self, changes: Records) -> None:
@@ -98,13 +97,9 @@ class Counts:
                 ids[amounts != 0],
                 amounts[amounts != 0],
             )
-            fallen = listed(ids[amounts < 0])
-            connection.execute(
-                "DELETE FROM forms WHERE term_id IN"
-                f" (SELECT id FROM terms WHERE id {_AMONG} AND sentence_pairs = 0)",
-                [fallen],
-            )
-            connection.execute(f"DELETE FROM terms WHERE id {_AMONG} AND sentence_pairs = 0", [fallen])
+            fallen, unseen = ids[amounts < 0], f"terms WHERE id {AMONG} AND sentence_pairs = 0"
+            for_ids(connection, f"DELETE FROM forms WHERE term_id IN (SELECT id FROM {unseen})", fallen)
+            for_ids(connection, f"DELETE FROM {unseen}", fallen)
 
     def add_forms(self, forms: Sequence[tuple[str, int, str, str, int]]) -> None:
         with self._database.transaction() as connection:
@@ -112,12 +107,12 @@ class Counts:
 
     def put_records(self, ids: Records, records: Records, added: int = 0) -> None:
         with self._database.transaction() as connection:
-            write_rows(connection, "INSERT OR REPLACE INTO candidates {rows}", ids, to_blobs(records))
+            write_rows(connection, "INSERT OR REPLACE INTO candidates {rows}", ids, records)
             self._database.add_to_fact("candidates", added)
 
     def remove_records(self, ids: Records) -> None:
         with self._database.transaction() as connection:
-            removed = connection.execute(f"DELETE FROM candidates WHERE id {_AMONG}", [listed(ids)]).rowcount
+            removed = for_ids(connection, f"DELETE FROM candidates WHERE id {AMONG}", ids)
             self._database.add_to_fact("candidates", -removed)
 
     def add_contenders(self, contenders: Contenders, weights: Records) -> None:
@@ -132,12 +127,10 @@ class Counts:
 
     def reweigh_contenders(self, ids: Records, weights: Records, leaving: Records) -> None:
         with self._database.transaction() as connection:
-            connection.execute(
-                f"INSERT OR IGNORE INTO stale SELECT source_id FROM contenders WHERE id {_AMONG}",
-                [listed(np.concatenate([ids, leaving]))],
-            )
+            mark = f"INSERT OR IGNORE INTO stale SELECT source_id FROM contenders WHERE id {AMONG}"
+            for_ids(connection, mark, np.concatenate([ids, leaving]))
             connection.executemany(
                 "UPDATE contenders SET weight = ?2 WHERE id = ?1 AND weight != ?2",
                 zip(ids.tolist(), weights.tolist(), strict=True),
             )
-            connection.execute(f"DELETE FROM contenders WHERE id {_AMONG}", [listed(leaving)])
+            for_ids(connection, f"DELETE FROM contenders WHERE id {AMONG}", leaving)

@@ -4,7 +4,7 @@ import logging
 import sqlite3
 import threading
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -48,13 +48,14 @@ class Database:
             connection = sqlite3.connect(self.path, timeout=BUSY_SECONDS, isolation_level=None)
             connection.executescript(
                 "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL;"
-                " PRAGMA cache_size = -65536; PRAGMA journal_size_limit = 67108864"
+                " PRAGMA cache_size = -32768; PRAGMA journal_size_limit = 67108864"
             )
             self._local.connection = connection
         return self._local.connection
 
     def close(self) -> None:
         """Close this thread's connection."""
+        self._await_checkpoint()
         if connection := vars(self._local).pop("connection", None):
             connection.close()
 
@@ -86,9 +87,38 @@ class Database:
         if connection.in_transaction:
             yield connection
             return
+        self._await_checkpoint()
         with _explained(self.path), connection:
             connection.execute("BEGIN IMMEDIATE")
             yield connection
+
+    @contextmanager
+    def bulk_transaction(self) -> Iterator[sqlite3.Connection]:
+        """For a batch's rows. Their ids are hashes, so in a large store each lies on a page of its own.
+
+        SQLite would write each such page four times or more: for undoing each statement that touches it, to
+        the log, and from the log to the file. Here the first stays in memory, so statements must be short,
+        and the last goes on in the background.
+        """
+        with _explained(self.path):
+            self.connection.executescript("PRAGMA temp_store = MEMORY; PRAGMA wal_autocheckpoint = 0")
+        try:
+            with self.transaction() as connection:
+                yield connection
+        finally:
+            self.connection.executescript("PRAGMA temp_store = DEFAULT; PRAGMA wal_autocheckpoint = 1000")
+        self._local.checkpoint = threading.Thread(target=self._checkpoint)
+        self._local.checkpoint.start()
+
+    def _checkpoint(self) -> None:
+        with suppress(StoreError):  # the pages stay in the log, and the next write names the cause
+            self.rows("PRAGMA wal_checkpoint")
+        self.close()
+
+    def _await_checkpoint(self) -> None:
+        """The log starts afresh only if all of it has been copied. Otherwise it would keep growing."""
+        if checkpoint := vars(self._local).pop("checkpoint", None):
+            checkpoint.join()
 
     @contextmanager
     def snapshot(self) -> Iterator[None]:

@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -17,9 +18,10 @@ from nebel.evidence import (
     Evidence,
     Records,
 )
-from nebel.store.bulk import listed, write_rows
+from nebel.store.bulk import for_ids, listed, write_rows
 from nebel.store.database import Database
 from nebel.store.sentences import POSITION_BITS
+from nebel.store.sql import AMONG
 
 _LAST_VARIETY_BIT = 31
 
@@ -103,16 +105,16 @@ class Documents:
         return [StoredDocument(*row) for row in rows]
 
     def of_works(self, works: Iterable[int]) -> list[StoredDocument]:
-        return self._select("work IN (SELECT value FROM json_each(?))", listed(list(works)))
+        return self._select(f"work {AMONG}", listed(list(works)))
 
     def named(self, names: list[str]) -> list[StoredDocument]:
-        return self._select("name IN (SELECT value FROM json_each(?))", listed(names))
+        return self._select(f"name {AMONG}", listed(names))
 
     def due(self, stored_pairs: int, limit: int) -> list[StoredDocument]:
         return self._select("reread_from <= ? ORDER BY reread_from, id LIMIT ?", stored_pairs, limit)
 
     def origins(self, documents: Sequence[int]) -> list[tuple[int, str]]:
-        sql = "SELECT id, origin FROM documents WHERE id IN (SELECT value FROM json_each(?))"
+        sql = f"SELECT id, origin FROM documents WHERE id {AMONG}"
         return self._database.rows(sql, [listed(documents)])
 
     def next_id(self) -> int:
@@ -141,6 +143,15 @@ class Documents:
     def evidence(self, document: int) -> Evidence:
         return _unpack_evidence(self._column("evidence", document))
 
+    def candidate_ids(self, document: int) -> Records:
+        """The ids of its evidence's candidates, for a fraction of the cost of all its evidence."""
+        with self._database.connection.blobopen(
+            "document_evidence", "evidence", document, readonly=True
+        ) as blob:
+            term_count, size = np.frombuffer(blob.read(16), "<i8").tolist()
+            blob.seek(16 + 8 * term_count)
+            return np.frombuffer(blob.read(8 * size), "<i8")
+
     def links(self, document: int) -> Records:
         """The firm word links of the document's sentence pairs, as LINK rows in order of sentence."""
         planes = np.frombuffer(zlib.decompress(self._column("links", document)), np.uint8)
@@ -153,6 +164,9 @@ class Documents:
 
     def repeated_pairs(self, document: int) -> Records:
         return np.frombuffer(self._column("repeated_pairs", document), "<i8")
+
+    def with_repeated_pairs(self) -> list[StoredDocument]:
+        return self._select("id IN (SELECT document FROM document_evidence WHERE length(repeated_pairs))")
 
     def __iter__(self) -> Iterator[StoredDocument]:
         last = 0
@@ -185,21 +199,24 @@ class Documents:
             if pairs:
                 ids = range(first, first + len(pairs))
                 write_rows(connection, "INSERT INTO sentence_pairs {rows}", ids, *zip(*pairs, strict=True))
-            write_rows(
-                connection, "INSERT INTO known_pairs {rows}", np.sort(np.frombuffer(packed.own_pairs, "<i8"))
-            )
 
-    def remove(self, document: int) -> None:
+    def remove(self, document: int) -> list[int]:
+        """Returns the digests of the pairs that it had brought, for `revise_known_pairs`."""
         with self._database.transaction() as connection:
-            connection.execute(
-                "DELETE FROM known_pairs WHERE digest IN (SELECT value FROM json_each(?))",
-                [listed(self.own_pairs(document))],
-            )
+            released = self.own_pairs(document)
             connection.execute(
                 "DELETE FROM sentence_pairs WHERE id >= ? AND id < ?",
                 (document << POSITION_BITS, document + 1 << POSITION_BITS),
             )
             connection.execute("DELETE FROM documents WHERE id = ?", [document])
+        return released
+
+    def revise_known_pairs(self, brought: Iterable[list[int]], released: Iterable[list[int]]) -> None:
+        """A document that is read again brings the very pairs that it releases, which need no write."""
+        coming, going = (set(chain.from_iterable(digests)) for digests in (brought, released))
+        with self._database.transaction() as connection:
+            for_ids(connection, f"DELETE FROM known_pairs WHERE digest {AMONG}", sorted(going - coming))
+            write_rows(connection, "INSERT INTO known_pairs {rows}", sorted(coming - going))
 
     def mark_works(self, marks: Iterable[tuple[int, int]]) -> None:
         with self._database.transaction() as connection:
@@ -221,6 +238,4 @@ class Documents:
 
     def clear_set_aside(self, names: Sequence[str]) -> None:
         with self._database.transaction() as connection:
-            connection.execute(
-                "DELETE FROM set_aside WHERE name IN (SELECT value FROM json_each(?))", [listed(names)]
-            )
+            connection.execute(f"DELETE FROM set_aside WHERE name {AMONG}", [listed(names)])

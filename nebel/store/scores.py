@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from nebel.evidence import Records
-from nebel.store.bulk import integer_columns, listed, to_blobs, write_rows
+from nebel.store.bulk import for_ids, integer_columns, listed, write_rows
 from nebel.store.database import Database
+from nebel.store.sql import AMONG
 
-_AMONG = "IN (SELECT value FROM json_each(?))"
 _COMMONEST_BELIEFS = "FROM entries WHERE believed AND kind = 'word' ORDER BY sightings DESC LIMIT ?"
 
 
@@ -54,7 +54,7 @@ class Scores:
 
     def promoted(self, sources: Records) -> Records:
         return np.sort(
-            self._ids(f"SELECT id FROM entries WHERE source_id {_AMONG} AND promoted", listed(sources))
+            self._ids(f"SELECT id FROM entries WHERE source_id {AMONG} AND promoted", listed(sources))
         )
 
     def verdicts(self) -> Records:
@@ -90,34 +90,29 @@ class Scores:
         """Make `scored` the entries of these source terms. Verdicts stay as they are."""
         columns = [*Scored._fields, "measure_list", "explanation"]
         updates = ", ".join(f"{column} = excluded.{column}" for column in columns[3:])
-        gone = f"source_id {_AMONG} AND id NOT {_AMONG}"
-        with self._database.transaction() as connection:
+        with self._database.bulk_transaction() as connection:
             connection.execute(
                 "INSERT OR IGNORE INTO measure_lists (names) VALUES (?)", [json.dumps(measures)]
             )
             names = self._database.value(
                 "SELECT id FROM measure_lists WHERE names = ?", [json.dumps(measures)]
             )
-            parameters = listed(sources), listed(scored.id)
-            connection.execute(f"DELETE FROM entries WHERE {gone} AND verdict IS NULL", parameters)
-            connection.execute(
-                "UPDATE entries SET score = 0, promoted = 0, sightings = 0, works = 0, explanation = NULL"
-                f" WHERE {gone}",
-                parameters,
-            )
+            held = self._ids(f"SELECT id FROM entries WHERE source_id {AMONG}", listed(sources))
+            gone = np.setdiff1d(held, scored.id)
+            for_ids(connection, f"DELETE FROM entries WHERE id {AMONG} AND verdict IS NULL", gone)
+            unscored = "score = 0, promoted = 0, sightings = 0, works = 0, explanation = NULL"
+            for_ids(connection, f"UPDATE entries SET {unscored} WHERE id {AMONG}", gone)
             write_rows(
                 connection,
                 f"INSERT INTO entries ({', '.join(columns)}) {{rows}} ON CONFLICT DO UPDATE SET {updates}",
                 *scored,
                 [names] * len(scored.id),
-                to_blobs(explanations),
+                explanations,
             )
             connection.executemany("INSERT INTO history VALUES (NULL, ?, strftime('%s'), ?, ?, ?)", events)
-            connection.execute(
-                f"UPDATE entries SET promoted_at = strftime('%s') WHERE id {_AMONG}",
-                [listed([event.entry for event in events if event.event == "promoted"])],
-            )
-            connection.execute(f"DELETE FROM stale WHERE source_id {_AMONG}", parameters[:1])
+            promoted = [event.entry for event in events if event.event == "promoted"]
+            for_ids(connection, f"UPDATE entries SET promoted_at = strftime('%s') WHERE id {AMONG}", promoted)
+            for_ids(connection, f"DELETE FROM stale WHERE source_id {AMONG}", sources)
 
     def vectors(self, model: str, terms: list[str]) -> dict[str, Records]:
         sql = "SELECT term, vector FROM json_each(?) CROSS JOIN term_vectors ON model = ? AND term = value"

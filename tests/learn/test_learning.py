@@ -5,7 +5,7 @@ import pytest
 from nebel.documents import Document, FilePair, TextFile, Unreadable
 from nebel.errors import NebelError, UsageError, WorkspaceBusyError
 from nebel.identity import entry_id
-from nebel.learn import scoring, stages
+from nebel.learn import forgetting, intake, scoring, stages
 from nebel.store.entries import explanation_of
 from nebel.store.sentences import examples_of
 from nebel.workspace import Workspace
@@ -210,3 +210,85 @@ def test_common_words_wait_for_an_idle_cycle_after_a_little_new_text(workspace, 
         assert not any(entry.varieties for entry in workspace.beliefs() if entry.kind == "word")
         assert learner.idle()
     assert any(entry.varieties == ("pt-PT",) for entry in workspace.beliefs())
+
+
+def test_a_failed_first_try_does_not_fix_the_languages(tmp_path):
+    (tmp_path / "empty").mkdir()
+    workspace = Workspace(tmp_path / "state")
+    with pytest.raises(NebelError, match="No en-pt documents"):
+        workspace.learn(tmp_path / "empty")
+    for column, code in enumerate(["en", "es"]):
+        text = "".join(pair[column] + "\n" for pair in sentence_pairs(30, column=2))
+        (tmp_path / f"corpus.{code}").write_text(text, encoding="utf-8")
+    workspace.learn(tmp_path / "corpus.en", tmp_path / "corpus.es")
+    assert (str(workspace.languages), workspace.status().documents) == ("en-es", 1)
+
+
+def test_text_counts_once_though_its_first_batch_is_not_yet_committed(workspace, monkeypatch):
+    monkeypatch.setattr(intake, "_BATCH_DOCUMENTS", 1)
+    pairs = sentence_pairs(150)
+    shouted = [(source.upper(), target) for source, target in pairs[30:90]]
+    report = learn(
+        workspace,
+        bitext("a", pairs[:60]),
+        bitext("overlaps a", pairs[30:90]),
+        bitext("the same again", shouted),
+        bitext("film", pairs[90:], one_work=True),
+        bitext("another release", pairs[93:], one_work=True),
+    )
+    assert [outcome.sentence_pairs for outcome in report.outcomes] == [60, 30, 0, 60, 57]
+    assert workspace.status().sentence_pairs == 150
+    assert not workspace.check().faults
+
+
+def test_forgetting_in_portions_finds_dates_and_examples_anew(workspace, monkeypatch):
+    monkeypatch.setattr(forgetting, "_PORTION_PAIRS", 40)
+    pairs = sentence_pairs(240)
+    for number in range(6):
+        monkeypatch.setattr(intake.time, "time", lambda number=number: 1000 + number)
+        origin, variety = ("kept", "pt-PT") if number == 4 else ("gone", "pt-BR")
+        learn(workspace, bitext(str(number), pairs[number::6], origin=origin, variety=variety))
+    workspace.forget("gone")
+    assert not workspace.check().faults
+    entries = workspace.beliefs(candidates=True)
+    assert {(entry.first_seen, entry.varieties) for entry in entries} == {(1004, ("pt-PT",))}
+    for entry in entries:
+        assert {example.document for example in examples_of(workspace.database, entry.id, 4)} == {"4"}
+
+
+@pytest.fixture
+def scored(monkeypatch):
+    """The source terms of each call to score."""
+    calls = []
+
+    def rescore(promotion, sources, *, retrain, original=scoring.Promotion.rescore):
+        calls.append(set(sources.tolist()))
+        return original(promotion, sources, retrain=retrain)
+
+    monkeypatch.setattr(scoring.Promotion, "rescore", rescore)
+    monkeypatch.setattr(scoring, "_SWEEP_PER_CYCLE", 1)
+    monkeypatch.setattr(scoring, "_SWEEP_AFTER_LEARNING", 20)
+    return calls
+
+
+def test_verdicts_cost_a_bounded_sweep_that_starves_no_term(workspace, tmp_path, scored):
+    episodes = write_episodes(tmp_path / "episodes")
+    workspace.learn(episodes)
+    terms, swept = scored.pop(), set()
+    for number in range(len(terms) // 20 + 2):
+        workspace.judge([(f"word{number}", "palavra", True)])
+        scored.clear()
+        workspace.learn(episodes)
+        assert len(set().union(*scored)) < 25 < len(terms)
+        swept.update(*scored)
+    assert swept >= terms
+
+
+def test_a_new_threshold_reaches_every_term(workspace, tmp_path, scored):
+    episodes = write_episodes(tmp_path / "episodes")
+    workspace.learn(episodes)
+    terms = scored.pop()
+    (workspace.folder / "nebel.toml").write_text("seed = []\nthreshold = 0.99\n")
+    Workspace(workspace.folder).learn(episodes)
+    assert set().union(*scored) == terms
+    assert min(entry.confidence for entry in workspace.beliefs()) >= 0.94

@@ -11,7 +11,7 @@ import pytest
 
 from nebel.collect.files import find_documents
 from nebel.errors import NebelError
-from nebel.learn import workers
+from nebel.learn import intake, workers
 from tests.learning_support import learn, new_workspace, write_episodes
 
 
@@ -37,6 +37,17 @@ def test_helper_processes(episodes, in_process, tmp_path, monkeypatch):
     workspace = new_workspace(tmp_path / "state")
     workspace.learn(episodes)
     assert lexicon(workspace) == in_process
+
+
+@pytest.mark.parametrize("long_run", [0, 10**9])
+def test_batches_analysed_ahead(episodes, tmp_path, monkeypatch, long_run):
+    monkeypatch.setattr(intake, "_BATCH_DOCUMENTS", 2)
+    (plain := new_workspace(tmp_path / "plain")).learn(episodes)
+    monkeypatch.setattr(workers, "_WORTH_HELPERS", 0)
+    monkeypatch.setattr(workers, "_LONG_RUN", long_run)
+    monkeypatch.setattr(workers, "worker_count", lambda: 2)
+    (helped := new_workspace(tmp_path / "helped")).learn(episodes)
+    assert lexicon(helped) == lexicon(plain)
 
 
 def test_a_cluster_that_loses_a_worker(episodes, in_process, tmp_path):
