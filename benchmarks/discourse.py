@@ -7,6 +7,7 @@ import argparse
 import time
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from sklearn.metrics import classification_report
 from nebel.analyst import Analyst
 from nebel.discourse.coreference import PairClassifier, find_chains
 from nebel.discourse.descriptions import class_descriptions
+from nebel.discourse.endings import choose_endings
 from nebel.discourse.pairs import Translations
 from nebel.discourse.results import Proposition
 from tools import train_coreference as training
@@ -100,14 +102,20 @@ def _conll(texts: Sequence[training.Text], responses: Sequence[list[set[training
 def _held_out(
     texts: list[training.Text], more: list[training.Text], translations: Translations
 ) -> Iterator[tuple[training.Text, PairClassifier, list[training.Text]]]:
-    """Each text, with a classifier fitted without its fold, and the texts of the other folds."""
+    """Each text with endings and a classifier fitted without its fold, and the texts of the other folds."""
     examples = [training.pair_examples(text, translations) for text in texts + more]
+    endings = list(map(training.ending_examples, texts + more))
     for fold in range(FOLDS):
         others = [place for place in range(len(texts)) if place % FOLDS != fold]
-        fitted_on = [examples[place] for place in others] + examples[len(texts) :]
-        classifier = training.fit_pairs(fitted_on, training.text_weights(len(others), len(more)))
+        known = [*others, *range(len(texts), len(examples))]
+        weights = training.text_weights(len(others), len(more))
+        classifier = training.fit_pairs([examples[place] for place in known], weights)
+        chooser = training.fit_endings([endings[place] for place in known], weights)
         for text in texts[fold::FOLDS]:
-            yield text, classifier, [texts[place] for place in others]
+            # The endings that it was read with came from the shipped model, which has seen it.
+            chosen = choose_endings(text.reading.sentences, text.reading.mentions, chooser)
+            unseen = replace(text, reading=replace(text.reading, endings=chosen))
+            yield unseen, classifier, [texts[place] for place in others]
 
 
 def coreference(data: Path) -> None:
@@ -119,7 +127,7 @@ def coreference(data: Path) -> None:
     for label, translations in (("without", {}), ("with", training.seed_translations(texts + more))):
         scored, exact, by_head, classes = [], [], [], []
         for text, classifier, others in _held_out(texts, more, translations):
-            chains = find_chains(text.reading.mentions, classifier, translations)
+            chains = find_chains(text.reading.mentions, text.reading.endings, classifier, translations)
             scored.append(text)
             exact.append([set(map(text.place, chain)) for chain in chains])
             span_of = {text.head(place): place for chain in text.chains for place in sorted(chain)}

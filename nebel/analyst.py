@@ -1,30 +1,30 @@
 """The typed API for analysing and summarising text. A workspace, if there is one, lends its lexicon."""
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
-from itertools import groupby
-from pathlib import Path
+from itertools import accumulate
 
-from nebel.disambiguation.texts import MAX_SENTENCE_CHARACTERS
+from nebel.disambiguation.texts import MAX_CHARACTERS, MAX_SENTENCE_CHARACTERS
 from nebel.discourse import stages
 from nebel.discourse.conllu import write_conllu
 from nebel.discourse.mentions import Mention
 from nebel.discourse.results import Discourse, Extract, Relation
 from nebel.discourse.summary import summarise
-from nebel.discourse.texts import DEFAULT_LANGUAGE, MAX_BYTES, language_of_text, sentences_of
+from nebel.discourse.texts import language_code, language_of_text, sentences_of
 from nebel.documents import LanguagePair
-from nebel.errors import NebelError, UsageError
-from nebel.formats.decoding import decode
+from nebel.errors import UsageError
 from nebel.seed import SeedEntry, load_seed
 from nebel.settings import Settings
 from nebel.store.sense_models import SenseModels
-from nebel.text.languages import identify, language_of
 from nebel.workspace import DEFAULT_LANGUAGES, Workspace
 
 SUMMARY_SHARE = 0.25
 LONGEST_DEFAULT_SUMMARY = 20
+
+_SENTENCES_AT_ONCE = MAX_CHARACTERS // (MAX_SENTENCE_CHARACTERS + 1)
 
 
 class Analyst:
@@ -92,7 +92,7 @@ class Analyst:
     def _read(
         self, text: str, language: str | None, tokenized: bool, pipeline: str | None
     ) -> tuple[stages.Reading, list[list[Mention]]]:
-        code = _code(language) if language else language_of_text(text)
+        code = language_code(language) if language else language_of_text(text)
         models = stages.Models(
             code, pipeline or self._settings.senses.pipelines.get(code), self._settings.models
         )
@@ -103,37 +103,23 @@ class Analyst:
     def _translate_actions(self, discourse: Discourse) -> Iterator[Relation]:
         """The sense model chooses if it knows the verb; else the lexicon's best translation stands."""
         usual = self.translations((relation.action for relation in discourse.relations), discourse.language)
-        for sentence, relations in groupby(discourse.relations, lambda relation: relation.sentence):
-            chosen = self._choices(discourse.sentences[sentence], discourse.language)
-            for relation in relations:
-                start = discourse.characters[sentence][relation.predicate][0]
-                choices = chosen.get((start, relation.action)) or usual.get(relation.action, [])
-                yield replace(relation, translation=next(iter(choices), None))
+        chosen = dict(self._choices(discourse))
+        for relation in discourse.relations:
+            start = discourse.characters[relation.sentence][relation.predicate][0]
+            best = next(iter(usual.get(relation.action, ())), None)
+            yield replace(relation, translation=chosen.get((relation.sentence, start, relation.action), best))
 
-    def _choices(self, sentence: str, language: str) -> dict[tuple[int, str], list[str]]:
-        """The ranked translations of each word, by its first character and its lemma."""
-        workspace = self._workspace
-        learnt = workspace and language in self._languages and workspace.database.fact("sentence_pairs")
-        if not (workspace and learnt) or len(sentence) > MAX_SENTENCE_CHARACTERS:
-            return {}
-        return {
-            (word.start, word.lemma): [choice.translation for choice in word.choices]
-            for word in workspace.senses.translate(sentence, language=language)
-        }
-
-
-def decode_text(content: bytes, path: Path, language: str | None = None) -> tuple[str, str]:
-    """A file's text and its language: the one given, else what its name and its words say."""
-    if len(content) > MAX_BYTES:
-        raise UsageError(f"{path} is over the limit of {MAX_BYTES // 10**6} MB. Give it in parts.")
-    named = _code(language) if language else found.code if (found := language_of(path)) else None
-    text = decode(content, [named or DEFAULT_LANGUAGE])
-    if text.count("\0") + text.count("\ufffd") > len(text) / 50:
-        raise NebelError(f"{path} is not plain text. Save it as text, in UTF-8.")
-    return text, named if language and named else language_of_text(text, named)
-
-
-def _code(language: str) -> str:
-    if known := identify(language):
-        return known.code
-    raise UsageError(f"{language!r} is not a language. Give a code, such as pt.")
+    def _choices(self, discourse: Discourse) -> Iterator[tuple[tuple[int, int, str], str]]:
+        """The translation of each word of the sentences with a relation, by sentence, character and lemma."""
+        workspace, texts, language = self._workspace, discourse.sentences, discourse.language
+        if not (workspace and language in self._languages and workspace.database.fact("sentence_pairs")):
+            return
+        related = dict.fromkeys(relation.sentence for relation in discourse.relations)
+        numbers = [number for number in related if len(texts[number]) <= MAX_SENTENCE_CHARACTERS]
+        for first in range(0, len(numbers), _SENTENCES_AT_ONCE):
+            batch = numbers[first : first + _SENTENCES_AT_ONCE]
+            starts = list(accumulate((len(texts[number]) + 1 for number in batch), initial=0))
+            for word in workspace.senses.translate("\n".join(texts[n] for n in batch), language=language):
+                if word.choices:
+                    line = bisect_right(starts, word.start) - 1
+                    yield (batch[line], word.start - starts[line], word.lemma), word.choices[0].translation

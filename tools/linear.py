@@ -6,6 +6,7 @@ import numpy as np
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
 
+from nebel.arrays import Floats
 from nebel.discourse.linear import BIAS, LinearModel
 
 _LEAST_WEIGHT = 0.05
@@ -19,17 +20,18 @@ def fit_linear(
     *,
     strength: float,
     balanced: bool = False,
+    weights: Floats | None = None,
 ) -> LinearModel:
-    """`strength` is scikit-learn's C. Features that hardly matter are left out."""
+    """`strength` is scikit-learn's C, and `weights` are the examples'. Weak features are left out."""
     vectoriser = CountVectorizer(analyzer=list, dtype=np.float32)
     regression = LogisticRegression(C=strength, class_weight="balanced" if balanced else None, max_iter=200)
-    regression.fit(vectoriser.fit_transform(examples), list(map(classes.index, labels)))
+    regression.fit(vectoriser.fit_transform(examples), list(map(classes.index, labels)), weights)
     fitted = np.vstack([regression.intercept_, regression.coef_.T])
     if len(regression.classes_) == 2:
         fitted = np.hstack([np.zeros_like(fitted), fitted])
-    weights = np.zeros((len(fitted), len(classes)))
-    weights[0] = _UNSEEN_CLASS
-    weights[:, regression.classes_] = fitted
+    table = np.zeros((len(fitted), len(classes)))
+    table[0] = _UNSEEN_CLASS
+    table[:, regression.classes_] = fitted
     names = [BIAS, *vectoriser.get_feature_names_out()]
-    kept = [row for row, own in enumerate(weights) if not row or np.abs(own).max() >= _LEAST_WEIGHT]
-    return LinearModel(classes, {names[row]: place for place, row in enumerate(kept)}, weights[kept])
+    kept = [row for row, own in enumerate(table) if not row or np.abs(own).max() >= _LEAST_WEIGHT]
+    return LinearModel(classes, {names[row]: place for place, row in enumerate(kept)}, table[kept])

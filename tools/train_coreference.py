@@ -1,11 +1,10 @@
-"""Fit the coreference and description classifiers. docs/analysis.md has the command.
+"""Fit the classifiers of coreference, span endings and descriptions. docs/analysis.md has the command.
 
 Chains come from CoNLL files with the token in the second column and its chains in the last. The classes of
 definite descriptions come from MMAX files named after the same documents.
 """
 
 import argparse
-import gzip
 import warnings
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -21,19 +20,24 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
 
 from nebel.analyst import Analyst
+from nebel.arrays import Bools, Floats
 from nebel.discourse.coreference import PairClassifier
 from nebel.discourse.descriptions import describe
-from nebel.discourse.entities import top_word
+from nebel.discourse.endings import possible_endings
 from nebel.discourse.linear import LinearModel
 from nebel.discourse.mentions import Mention
 from nebel.discourse.pairs import Pairs, Translations
 from nebel.discourse.stages import Models, Reading, read
+from nebel.discourse.words import top_word
 from tools.linear import fit_linear
+from tools.treebanks import read_corpus
 
-HIDDEN_UNITS = 32
+NETWORKS = 4
+HIDDEN_UNITS = 24
 EPOCHS = 12
 KEPT_EASY_PAIRS = 0.06
 MAIN_WEIGHT = 3.0
+ENDING_CLASSES = ["wrong", "right"]
 
 Place = tuple[int, int, int]
 """A sentence, and a range of its tokens."""
@@ -48,7 +52,7 @@ class Text:
 
     def place(self, mention: Mention) -> Place:
         return mention.sentence, *self.reading.sentences[mention.sentence].token_range(
-            mention.start, mention.base_end
+            mention.start, self.reading.endings[mention].end
         )
 
     def head(self, place: Place) -> tuple[int, int]:
@@ -59,8 +63,7 @@ class Text:
 
 
 def read_texts(path: Path) -> Iterator[Text]:
-    data = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
-    for document in data.decode("utf-8-sig").replace("\r\n", "\n").split("#begin document")[1:]:
+    for document in read_corpus(path).split("#begin document")[1:]:
         name, _, body = document.partition("\n")
         blocks = (
             [line.split("\t") for line in block.split("\n") if "\t" in line] for block in body.split("\n\n")
@@ -117,13 +120,45 @@ def fit_pairs(examples: Sequence[dict[str, NDArray[Any]]], weights: Sequence[flo
     easy &= columns["anaphor pronoun"] == 0
     kept = ~easy | (np.random.default_rng(0).random(len(easy)) < KEPT_EASY_PAIRS)
     inputs = np.array([column[kept] for column in columns.values()], np.float32).T
+    weight = weight * np.where(easy, 1 / KEPT_EASY_PAIRS, 1)
+    networks = [_fit_network(inputs, linked[kept], weight[kept], seed) for seed in range(NETWORKS)]
+    # Side by side they are one wider network, whose log-odds are the mean of theirs.
+    hidden = np.hstack([np.vstack([each.coefs_[0], each.intercepts_[0]]) for each in networks])
+    bias = sum(each.intercepts_[1] for each in networks)
+    output = np.concatenate([*(each.coefs_[1][:, 0] for each in networks), bias]) / NETWORKS
+    return PairClassifier(list(columns), hidden, output)
+
+
+def _fit_network(inputs: Floats, linked: Bools, weight: Floats, seed: int) -> MLPClassifier:
     network = MLPClassifier(
-        (HIDDEN_UNITS,), alpha=0.05, batch_size=256, learning_rate_init=0.002, max_iter=EPOCHS, random_state=0
+        (HIDDEN_UNITS,),
+        alpha=0.2,
+        batch_size=512,
+        learning_rate_init=0.003,
+        max_iter=EPOCHS,
+        random_state=seed,
     )
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # stopping early is the point
-        network.fit(inputs, linked[kept], (weight * np.where(easy, 1 / KEPT_EASY_PAIRS, 1))[kept])
-    hidden, output = (np.vstack(layer) for layer in zip(network.coefs_, network.intercepts_, strict=True))
-    return PairClassifier(list(columns), hidden, output[:, 0])
+        return network.fit(inputs, linked, weight)
+
+
+def ending_examples(text: Text) -> list[tuple[list[str], str]]:
+    """The possible endings of the mentions that a gold chain has, each `right` or `wrong`."""
+    gold_end = {text.head(place): place[2] for chain in text.chains for place in sorted(chain)}
+    sentences = text.reading.sentences
+    return [
+        (features, ENDING_CLASSES[sentences[mention.sentence].words[end - 1].token + 1 == wanted])
+        for mention, options in possible_endings(sentences, text.reading.mentions)
+        if (wanted := gold_end.get((mention.sentence, mention.head.token)))
+        for end, features in options.items()
+    ]
+
+
+def fit_endings(examples: Sequence[list[tuple[list[str], str]]], weights: Sequence[float]) -> LinearModel:
+    """`weights` has one for each text."""
+    features, labels = zip(*(example for text in examples for example in text), strict=True)
+    weight = np.repeat(weights, list(map(len, examples)))
+    return fit_linear(features, labels, ENDING_CLASSES, strength=0.1, weights=weight)
 
 
 def gold_statuses(text: Text, folder: Path) -> dict[tuple[int, int], str]:
@@ -169,7 +204,10 @@ def main(arguments: list[str] | None = None) -> None:
         "--more", nargs="+", type=Path, default=[], help="further CoNLL files, which weigh less"
     )
     parser.add_argument(
-        "--models", required=True, type=Path, help="gets coreference.json and descriptions.json"
+        "--models",
+        required=True,
+        type=Path,
+        help="gets coreference.json, pt-endings.json and descriptions.json",
     )
     options = parser.parse_args(arguments)
 
@@ -178,7 +216,9 @@ def main(arguments: list[str] | None = None) -> None:
     translations = seed_translations(texts + more)
     examples = [pair_examples(text, translations) for text in texts + more]
     options.models.mkdir(parents=True, exist_ok=True)
-    fit_pairs(examples, text_weights(len(texts), len(more))).save(options.models / "coreference.json")
+    weights = text_weights(len(texts), len(more))
+    fit_pairs(examples, weights).save(options.models / "coreference.json")
+    fit_endings(list(map(ending_examples, texts + more)), weights).save(options.models / "pt-endings.json")
     fit_descriptions(texts, options.markables).save(options.models / "descriptions.json")
     print(f"{options.models}: fitted on {len(examples)} texts")
 

@@ -4,18 +4,18 @@ The language needs its tagger and parser first, since the model reads their outp
 """
 
 import argparse
-import gzip
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from nebel.discourse.entities import TYPES, Describer
+from nebel.discourse.candidates import Describer
+from nebel.discourse.entities import TYPES
 from nebel.discourse.linear import LinearModel
 from nebel.discourse.words import Sentence, read_sentences
 from nebel.text.tags import Tag
 from tools.linear import fit_linear
 from tools.train_tagger import without
-from tools.treebanks import Word
+from tools.treebanks import Word, read_corpus
 
 STRENGTH = 2.0
 NO_ENTITY = "O"
@@ -28,9 +28,8 @@ class Annotated(NamedTuple):
 
 
 def read_iob2(path: Path) -> Iterator[Annotated]:
-    data = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
     document = 0
-    for block in data.decode("utf-8-sig").replace("\r\n", "\n").split("\n\n"):
+    for block in read_corpus(path).split("\n\n"):
         document += "# newdoc" in block
         rows = [line.split("\t") for line in block.split("\n") if line and not line.startswith("#")]
         entities = {}
@@ -68,7 +67,7 @@ def main(arguments: list[str] | None = None) -> None:
 
     read = [sentence for path in options.files for sentence in read_iob2(path)]
     words = [[Word(token, token, Tag.X) for token in sentence.tokens] for sentence in read]
-    excluded = options.exclude.read_text(encoding="utf-8-sig").splitlines() if options.exclude else []
+    excluded = read_corpus(options.exclude).splitlines() if options.exclude else []
     kept = set(map(id, without(words, excluded)))
     gold = [sentence for sentence, own in zip(read, words, strict=True) if id(own) in kept]
     texts = [" ".join(sentence.tokens) for sentence in gold]

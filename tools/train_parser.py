@@ -5,7 +5,6 @@ each sentence both as the treebank splits it and as Nebel's tokeniser does, with
 """
 
 import argparse
-import gzip
 import random
 import shutil
 import sys
@@ -26,7 +25,7 @@ from nebel.text.analysis import Analysis, analyse
 from nebel.text.tags import Tag
 from nebel.text.tokens import tokenize
 from tools.train_tagger import without
-from tools.treebanks import Word, read_treebank
+from tools.treebanks import Word, read_corpus, read_treebank
 
 WIDTH = 96
 LEARNING_RATE = 0.004
@@ -77,8 +76,7 @@ _PARSER = {
 
 def read_trees(path: Path, excluded: list[str]) -> list[tuple[Doc, list[Word]]]:
     """Each sentence as a spaCy document, and as the words that tell where its contractions are."""
-    data = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
-    docs = conllu_to_docs(data.decode("utf-8-sig"), n_sents=1, no_print=True)
+    docs = conllu_to_docs(read_corpus(path), n_sents=1, no_print=True)
     sentences = list(read_treebank(path))
     kept = set(map(id, without(sentences, excluded)))
     return [(doc, words) for doc, words in zip(docs, sentences, strict=True) if id(words) in kept]
@@ -185,7 +183,7 @@ def main(arguments: list[str] | None = None) -> None:
     parser.add_argument("--epochs", type=int, default=15)
     options = parser.parse_args(arguments)
 
-    excluded = options.exclude.read_text(encoding="utf-8-sig").splitlines() if options.exclude else []
+    excluded = read_corpus(options.exclude).splitlines() if options.exclude else []
     trees = [tree for path in options.treebanks for tree in read_trees(path, excluded)]
     nlp = train(trees, options.language, options.models, options.epochs)
     nlp.meta |= {

@@ -18,12 +18,17 @@ class Word(NamedTuple):
     """On the first word of a contraction, how many words it holds."""
 
 
+def read_corpus(path: Path) -> str:
+    """The text of a file, which may be gzipped."""
+    with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8-sig") as file:
+        return str(file.read())
+
+
 def read_treebank(path: Path) -> Iterator[list[Word]]:
-    """The sentences of a CoNLL-U file, which may be gzipped. Spaces inside a word become `_`."""
-    data = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+    """The sentences of a CoNLL-U file. Spaces inside a word become `_`."""
     words: list[Word] = []
     written, size = "", 1
-    for line in [*data.decode("utf-8-sig").split("\n"), ""]:
+    for line in [*read_corpus(path).split("\n"), ""]:
         if not line.strip():
             if words:
                 yield words

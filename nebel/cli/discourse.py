@@ -2,13 +2,15 @@
 
 import json
 import sys
-from dataclasses import asdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from nebel.cli.options import AsJson, State, open_workspace
+from nebel.cli.startup import quick_imports
 from nebel.errors import UsageError
 
 if TYPE_CHECKING:
@@ -41,12 +43,12 @@ def analyze(
     """Show a text's entities, roles, relations and coreference chains."""
     if as_json and conllu:
         raise UsageError("Choose either --json or --conllu.")
-    text, language = _read(file, language)
-    analyst = _analyst(state)
-    if conllu:
-        _write(analyst.conllu(text, language=language, tokenized=tokenized, pipeline=pipeline))
-        return
-    discourse = analyst.analyze(text, language=language, tokenized=tokenized, pipeline=pipeline)
+    with _analyst(state, pipeline) as analyst:
+        text, language = _read(file, language)
+        if conllu:
+            _write(analyst.conllu(text, language=language, tokenized=tokenized, pipeline=pipeline))
+            return
+        discourse = analyst.analyze(text, language=language, tokenized=tokenized, pipeline=pipeline)
     if as_json:
         _write(json.dumps(discourse, default=vars, ensure_ascii=False) + "\n")
     else:
@@ -71,29 +73,34 @@ def summarize(
     state: State = None,
 ) -> None:
     """Print a text's main sentences, naming whatever their pronouns and descriptions point back to."""
-    text, language = _read(file, language)
-    extracts = _analyst(state).summarize(
-        text, sentences, language=language, tokenized=tokenized, pipeline=pipeline
-    )
+    with _analyst(state, pipeline) as analyst:
+        text, language = _read(file, language)
+        extracts = analyst.summarize(
+            text, sentences, language=language, tokenized=tokenized, pipeline=pipeline
+        )
     if as_json:
-        _write(json.dumps(list(map(asdict, extracts)), ensure_ascii=False) + "\n")
+        _write(json.dumps(extracts, default=vars, ensure_ascii=False) + "\n")
     else:
         _write("".join(f"{extract.text}\n" for extract in extracts))
 
 
 def _read(file: Path, language: str | None) -> tuple[str, str]:
-    from nebel.analyst import decode_text
-    from nebel.discourse.texts import MAX_BYTES
+    from nebel.discourse.texts import MAX_BYTES, decode_text
 
     with sys.stdin.buffer if str(file) == "-" else file.open("rb") as stream:
         return decode_text(stream.read(MAX_BYTES + 1), file, language)
 
 
-def _analyst(state: Path | None) -> "Analyst":
-    from nebel.analyst import Analyst
+@contextmanager
+def _analyst(state: Path | None, pipeline: str | None) -> Iterator["Analyst"]:
+    from nebel.settings import Settings
     from nebel.workspace import workspace_folder
 
-    return Analyst(open_workspace(state) if (workspace_folder(state) / "nebel.toml").exists() else None)
+    workspace = open_workspace(state) if (workspace_folder(state) / "nebel.toml").exists() else None
+    with quick_imports(workspace.settings if workspace else Settings(), pipeline):
+        from nebel.analyst import Analyst
+
+        yield Analyst(workspace)
 
 
 def _write(text: str) -> None:

@@ -5,12 +5,15 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from nebel.cli.options import AsJson, Languages, State, open_workspace
 from nebel.cli.startup import quick_imports
+
+if TYPE_CHECKING:
+    from nebel.disambiguation.senses import Senses
 
 app = typer.Typer()
 senses = typer.Typer(no_args_is_help=True, help="Train, inspect and evaluate the word-sense models.")
@@ -26,6 +29,13 @@ From = Annotated[
 ]
 Bilingual = Annotated[bool, typer.Option("--bilingual", help="With the context of the translation as well.")]
 OneWord = Annotated[str, typer.Argument(metavar="WORD", help="In either language and any inflection.")]
+
+
+@contextmanager
+def _senses(state: Path | None, languages: str | None) -> Iterator["Senses"]:
+    workspace = open_workspace(state, languages)
+    with quick_imports(workspace.settings):
+        yield workspace.senses
 
 
 @contextmanager
@@ -60,8 +70,7 @@ def translate(
         from nebel.formats.decoding import decode
 
         text = decode(sys.stdin.buffer.read(4 * MAX_CHARACTERS + 8), workspace.languages)
-    settings = workspace.settings
-    with quick_imports(with_torch=settings.neural.enabled or bool(settings.senses.pipelines)):
+    with quick_imports(workspace.settings):
         translations = workspace.senses.translate(text, language=language, partial=partial)
     if not workspace.senses.is_trained:
         print("To choose senses by their context, run `nebel senses train`.", file=sys.stderr)
@@ -85,8 +94,8 @@ def train(
     ] = True,
 ) -> None:
     """Train the ambiguous words whose senses or examples have changed."""
-    with _progress("Training") as progress:
-        report = open_workspace(state, languages).senses.train(thorough=thorough, progress=progress)
+    with _senses(state, languages) as models, _progress("Training") as progress:
+        report = models.train(thorough=thorough, progress=progress)
     print(
         f"Words trained: {report.trained:,}, on {report.examples:,} examples; {report.models:,} have a model."
     )
@@ -101,7 +110,8 @@ def rules(
     bilingual: Bilingual = False,
 ) -> None:
     """Print a word's rules in order, with the examples that each covers and its precision on them."""
-    found = open_workspace(state, languages).senses.rules(word, language=language, bilingual=bilingual)
+    with _senses(state, languages) as models:
+        found = models.rules(word, language=language, bilingual=bilingual)
     print("coverage  precision  rule")
     for rule in found:
         print(f"{rule.covered:>8}  {rule.precision:>9.2f}  {rule}")
@@ -121,10 +131,8 @@ def evaluate(
     """Compare six learners by cross-validation, split by document."""
     from statistics import fmean
 
-    with _progress("Evaluating") as progress:
-        results = open_workspace(state, languages).senses.evaluate(
-            words or (), language=language, bilingual=bilingual, progress=progress
-        )
+    with _senses(state, languages) as models, _progress("Evaluating") as progress:
+        results = models.evaluate(words or (), language=language, bilingual=bilingual, progress=progress)
     if as_json:
         print(json.dumps({"words": results}, default=vars))
         return
@@ -153,7 +161,8 @@ def cluster(
     ] = None,
 ) -> None:
     """Group a word's contexts without labels, to show a sense that the lexicon lacks."""
-    found = open_workspace(state, languages).senses.cluster(word, language=language, count=clusters)
+    with _senses(state, languages) as models:
+        found = models.cluster(word, language=language, count=clusters)
     for number, group in enumerate(found, 1):
         counts = [
             *(f"{sense} {count}" for sense, count in group.senses.items()),
@@ -185,9 +194,8 @@ def rerank(
     ] = False,
 ) -> None:
     """Add the sense feature to an n-best list, and print the list ranked again."""
-    result = open_workspace(state, languages).senses.rerank(
-        source, nbest, references=references, weight=weight, language=language
-    )
+    with _senses(state, languages) as models:
+        result = models.rerank(source, nbest, references=references, weight=weight, language=language)
     for hypotheses in result.lists:
         if best:
             print(hypotheses[0].text if hypotheses else "")
@@ -218,5 +226,8 @@ def senseval(
     from nebel.settings import load_settings
     from nebel.workspace import workspace_folder
 
-    for line in answer_key(training, test, language, load_settings(workspace_folder(state))):
+    settings = load_settings(workspace_folder(state))
+    with quick_imports(settings):
+        key = answer_key(training, test, language, settings)
+    for line in key:
         print(*line)

@@ -31,7 +31,9 @@ def _notes(reading: Reading, chains: Sequence[Sequence[Mention]]) -> _Notes:
                 notes[head][role].append(str(frame.verb.index + 1))
     for number, chain in enumerate(chains, 1):
         for mention in chain:
-            first, *rest = reading.sentences[mention.sentence].words[mention.start : mention.base_end]
+            first, *rest = reading.sentences[mention.sentence].words[
+                mention.start : reading.endings[mention].end
+            ]
             notes[first]["Chain"].append(f"({number}" if rest else f"({number})")
             if rest:
                 notes[rest[-1]]["Chain"].append(f"{number})")

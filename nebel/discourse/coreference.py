@@ -10,17 +10,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from nebel.arrays import Floats, Ints
+from nebel.arrays import Floats
+from nebel.discourse.endings import Ending
 from nebel.discourse.mentions import Mention
 from nebel.discourse.pairs import Pairs, Translations
 from nebel.discourse.roles import SUBJECTS
 
-THRESHOLD = 0.25
+THRESHOLD = 0.16
 # A pronoun nearly always has an antecedent, even when no one candidate stands out.
 PRONOUN_THRESHOLD = 0.1
 
 Link = tuple[float, int, int]
-"""A probability, an antecedent and an anaphor."""
+"""A score, an antecedent and an anaphor."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,21 +52,27 @@ def load_classifier(path: Path) -> PairClassifier:
 
 
 def find_chains(
-    mentions: Sequence[Mention], classifier: PairClassifier, translations: Translations
+    mentions: Sequence[Mention],
+    endings: Mapping[Mention, Ending],
+    classifier: PairClassifier,
+    translations: Translations,
 ) -> list[list[Mention]]:
-    return join(mentions, likely_links(Pairs(mentions, translations).blocks(), classifier))
+    sureness = np.array([endings[mention].sureness for mention in mentions])
+    return join(mentions, _likely_links(Pairs(mentions, translations), sureness, classifier))
 
 
-def likely_links(
-    blocks: Iterable[tuple[Ints, Ints, Mapping[str, NDArray[Any]]]], classifier: PairClassifier
-) -> Iterator[Link]:
-    for first, second, columns in blocks:
+def _likely_links(pairs: Pairs, sureness: Floats, classifier: PairClassifier) -> Iterator[Link]:
+    for first, second, columns in pairs.blocks():
         odds = classifier.probabilities(columns)
         pronoun = columns["anaphor pronoun"] > 0
-        likely = odds >= np.where(pronoun, PRONOUN_THRESHOLD, THRESHOLD)
+        # A link is worth less when the bounds of its spans are in doubt.
+        discounted = odds * np.sqrt(sureness[first] * sureness[second])
+        likely = np.where(pronoun, odds >= PRONOUN_THRESHOLD, discounted >= THRESHOLD)
         # Nouns may disagree ("os cientistas... a equipe"), but a pronoun may not.
         likely &= ~(pronoun & (columns["other gender"] | columns["other number"]))
-        yield from zip(odds[likely].tolist(), first[likely].tolist(), second[likely].tolist(), strict=True)
+        yield from zip(
+            discounted[likely].tolist(), first[likely].tolist(), second[likely].tolist(), strict=True
+        )
 
 
 def join(mentions: Sequence[Mention], links: Iterable[Link]) -> list[list[Mention]]:

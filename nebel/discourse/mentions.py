@@ -4,16 +4,16 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from nebel.discourse.entities import Name, top_word
+from nebel.discourse.entities import Name
 from nebel.discourse.results import Form
 from nebel.discourse.wordlists import Wordlists
-from nebel.discourse.words import Sentence, Word, parse_features
+from nebel.discourse.words import Sentence, Word, parse_features, top_word
 from nebel.text.tags import Tag
 
 _NAME_PARTS = ("flat", "flat:name", "flat:foreign", "compound", "fixed")
 _BEFORE_HEAD = ("det", "amod", "nummod", "nmod:poss", *_NAME_PARTS)
 _AFTER_HEAD = ("amod", "nummod", "nmod", "det", *_NAME_PARTS)
-_CONTENT = (Tag.NOUN, Tag.PROPN, Tag.ADJ, Tag.NUM)
+CONTENT_TAGS = (Tag.NOUN, Tag.PROPN, Tag.ADJ, Tag.NUM)
 _LONGEST_PHRASE = 30
 
 
@@ -83,7 +83,7 @@ class _Finder:
             if word in self._units:
                 span, kind = self._units[word]
                 parts = self._words[span.start : span.stop]
-                if word is top_word(parts) and (kind or parts[0].tag in _CONTENT):
+                if word is top_word(parts) and (kind or parts[0].tag in CONTENT_TAGS):
                     yield self._phrase(word, span, kind)
             elif word.tag == Tag.PRON and word.lower in self._lists.pronouns:
                 # The "o" of "o que" and "a de Lisboa" is no personal pronoun.
@@ -169,7 +169,7 @@ class _Finder:
             features.get("Number", ""),
             lists.is_a("general", head.lemma),
             self._speaks(head),
-            frozenset(word.lemma for word in own if word.tag in _CONTENT and word.index not in core),
+            frozenset(word.lemma for word in own if word.tag in CONTENT_TAGS and word.index not in core),
         )
 
     def _opens_phrase(self, word: Word) -> bool:

@@ -11,11 +11,12 @@ from typing import Any, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from nebel.arrays import Floats, Ints
+from nebel.arrays import Bools, Floats, Ints
 from nebel.discourse.mentions import Mention
 from nebel.discourse.results import Form
 from nebel.discourse.roles import SUBJECTS
 from nebel.text.folding import fold
+from nebel.text.tags import Tag
 from nebel.text.tokens import number
 
 Translations = Mapping[str, Sequence[str]]
@@ -27,6 +28,25 @@ _SAME_WORD = 4
 _SENTENCES_FOR_NOUNS = 40
 _STEM = 5
 _BLOCK = 250
+
+
+def _lemmas(mention: Mention, label: str) -> str:
+    return " ".join(word.lemma for word in mention.head.dependents(label))
+
+
+# What two mentions may have the same, or differ in. An empty value is neither.
+_COMPARED: dict[str, Callable[[Mention], str]] = {
+    "gender": lambda m: m.gender,
+    "number": lambda m: m.number,
+    "kind": lambda m: m.kind,
+    "wording": lambda m: " ".join((m.determiner, m.head.lower, *sorted(m.modifiers))),
+    "head form": lambda m: m.head.lower,
+    "adjectives": lambda m: _lemmas(m, "amod"),
+    "complements": lambda m: _lemmas(m, "nmod"),
+    "count": lambda m: _lemmas(m, "nummod"),
+    "preposition": lambda m: _lemmas(m, "case"),
+    "governing word": lambda m: m.head.head.lemma if m.head.head else "",
+}
 
 
 class Pairs:
@@ -42,10 +62,7 @@ class Pairs:
         self._sentence = self._column(lambda m: m.sentence)
         self._own = self._own_features()
         # An unknown value is numbered 0.
-        self._codes = {
-            name: number(["", *(getattr(mention, name) for mention in mentions)])[0][1:]
-            for name in ("gender", "number", "kind")
-        }
+        self._codes = {name: number(["", *map(read, mentions)])[0][1:] for name, read in _COMPARED.items()}
 
     def blocks(self) -> Iterator[tuple[Ints, Ints, dict[str, NDArray[Any]]]]:
         """Antecedents, anaphors in rising order, and a column for each feature."""
@@ -84,12 +101,20 @@ class Pairs:
             self._column(read)
             for read in (lambda m: m.form, lambda m: m.determiner, lambda m: m.kind, lambda m: m.head.label)
         )
+        subject, definite = np.isin(label, SUBJECTS), np.isin(determiner, ("definite", "demonstrative"))
+
+        def with_its_head(wanted: Bools | None = None) -> Floats:
+            """How many of the text's mentions, or of the wanted ones, have each one's head."""
+            return np.bincount(self._key, wanted)[self._key]
+
         columns = {
             **{sort: form == sort for sort in get_args(Form) if sort != "other"},
             **{sort or "bare": determiner == sort for sort in ("indefinite", "contrasting", "other", "")},
             **{sort: kind == sort for sort in ("PER", "ORG", "LOC")},
             "time or amount": np.isin(kind, ("time", "amount")),
-            "subject": np.isin(label, SUBJECTS),
+            "subject": subject,
+            "oblique": label == "obl",
+            "of no kind": kind == "",
             "object": label == "obj",
             "inside a phrase": label == "nmod",
             "apposed": label == "appos",
@@ -100,12 +125,26 @@ class Pairs:
             "has an apposition": self._column(lambda m: bool(m.head.dependent("appos"))),
             "first sentence": self._sentence == 0,
             "repeats": np.array(repeats),
-            "returns": np.log(np.minimum(np.bincount(self._key)[self._key], 12)) / 2,
+            "returns": np.log(np.minimum(with_its_head(), 12)) / 2,
+            "first of its head": np.array(repeats) == 0,
+            "often definite": with_its_head(definite) / with_its_head(),
+            "often subject": np.minimum(with_its_head(subject), 3) / 3,
+            "in the lead": with_its_head(self._sentence == 0) > 0,
             "general": self._column(lambda m: m.general),
             "speaks": self._column(lambda m: m.speaks),
             "after a preposition": self._column(lambda m: bool(m.head.dependent("case"))),
             "counted": self._column(lambda m: bool(m.head.dependent("nummod"))),
             "predicated": self._column(lambda m: bool(m.head.dependent("cop"))),
+            "has an adjective": self._column(lambda m: bool(m.head.dependent("amod"))),
+            "has a complement": self._column(lambda m: bool(m.head.dependent("nmod"))),
+            "bracketed": self._column(lambda m: "(" in _lemmas(m, "punct")),
+            "set off": self._column(lambda m: "," in _lemmas(m, "punct")),
+            "possessed": self._column(
+                lambda m: any(w.features.get("PronType") == "Prs" for w in m.head.children)
+            ),
+            "in the main clause": self._column(lambda m: bool(m.head.head and m.head.head.head is None)),
+            "common noun": self._column(lambda m: m.head.tag == Tag.NOUN),
+            "in capitals": self._column(lambda m: m.head.form.isupper()),
             "opens": self._column(lambda m: m.start < 2),
         }
         return {name: column.astype(np.float32) for name, column in columns.items()}
@@ -177,7 +216,7 @@ def _akin(one: str, other: str) -> bool:
     return one[:shared] == other[:shared]
 
 
-def _is_last(wanted: NDArray[np.bool_], anaphor: Ints) -> NDArray[np.bool_]:
+def _is_last(wanted: Bools, anaphor: Ints) -> Bools:
     """Of each anaphor's wanted pairs, the one with the latest antecedent."""
     places = np.flatnonzero(wanted)
     last = np.zeros(len(wanted), np.bool_)

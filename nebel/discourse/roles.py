@@ -237,10 +237,7 @@ def antecedent_of_relative(word: Word, lists: Wordlists) -> Word | None:
 
 def argument_extent(head: Word, verb: Word, sentence: Sentence) -> tuple[int, int]:
     """The words around an argument's head that hang from it, short of its verb's clause and outer marks."""
-    inside = [head]
-    for word in inside:
-        inside += [child for child in word.children if child is not verb]
-    own = set(inside)
+    own = set(head.subtree(without=verb))
     words, start, end = sentence.words, head.index, head.index + 1
     while start and words[start - 1] in own:
         start -= 1

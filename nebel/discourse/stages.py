@@ -6,6 +6,7 @@ from pathlib import Path
 
 from nebel.discourse.coreference import find_chains, load_classifier
 from nebel.discourse.descriptions import class_descriptions
+from nebel.discourse.endings import Ending, choose_endings
 from nebel.discourse.entities import Name, find_names, names_by_pipeline
 from nebel.discourse.linear import load_linear
 from nebel.discourse.mentions import Mention, find_mentions
@@ -38,6 +39,7 @@ class Reading:
     sentences: list[Sentence]
     names: list[Name]
     mentions: list[Mention]
+    endings: dict[Mention, Ending]
 
 
 def read(texts: Sequence[str], models: Models, *, tokenized: bool = False) -> Reading:
@@ -52,7 +54,10 @@ def read(texts: Sequence[str], models: Models, *, tokenized: bool = False) -> Re
         assert own_entities
         names = find_names(sentences, load_linear(own_entities), language, folder)
     lists = load_wordlists(language, folder)
-    return Reading(language, lists, sentences, names, find_mentions(sentences, names, lists))
+    mentions = find_mentions(sentences, names, lists)
+    own_endings = find_model(language, "endings.json", folder)
+    endings = choose_endings(sentences, mentions, load_linear(own_endings) if own_endings else None)
+    return Reading(language, lists, sentences, names, mentions, endings)
 
 
 def _pipelines(models: Models, has_entities: bool) -> tuple[str | None, str | None]:
@@ -79,7 +84,8 @@ def _pipelines(models: Models, has_entities: bool) -> tuple[str | None, str | No
 
 def link(reading: Reading, translations: Translations) -> list[list[Mention]]:
     """The classifier has no feature that is a word, so the one fitted on Portuguese serves any language."""
-    return find_chains(reading.mentions, load_classifier(SHIPPED_MODELS / "coreference.json"), translations)
+    classifier = load_classifier(SHIPPED_MODELS / "coreference.json")
+    return find_chains(reading.mentions, reading.endings, classifier, translations)
 
 
 def frames_of(reading: Reading) -> list[Frame]:
@@ -119,7 +125,9 @@ def report(reading: Reading, chains: list[list[Mention]]) -> Discourse:
             for frame in frames
         ],
         relations=list(relations),
-        chains=[[Span(*span(m.sentence, m.start, m.base_end)) for m in chain] for chain in chains],
+        chains=[
+            [Span(*span(m.sentence, m.start, reading.endings[m].end)) for m in chain] for chain in chains
+        ],
         descriptions=[Description(*span(m.sentence, m.start, m.end), status) for m, status in statuses],
         characters=[sentence.bounds for sentence in sentences],
     )

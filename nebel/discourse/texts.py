@@ -1,13 +1,16 @@
-"""A caller's text as clean sentences, and the language that it is in."""
+"""A caller's text or file as clean sentences, and the language that it is in."""
 
 import re
+from pathlib import Path
 
-from nebel.errors import UsageError
+from nebel.errors import NebelError, UsageError
+from nebel.formats.decoding import decode
 from nebel.formats.plain import read_plain_text
 from nebel.syntax.parser import has_parser
 from nebel.text.cleaning import clean_line
 from nebel.text.folding import normalise
 from nebel.text.identification import guess_language, is_language
+from nebel.text.languages import identify, language_of
 from nebel.text.sentences import split_sentences
 
 DEFAULT_LANGUAGE = "pt"
@@ -15,6 +18,23 @@ MAX_CHARACTERS = 5_000_000
 MAX_BYTES = 4 * MAX_CHARACTERS
 
 _BREAK_IN_SENTENCE = re.compile(r"(?<=[\w,])[ \t]{0,8}\n[ \t]{0,8}(?=[a-zà-ÿ])")
+
+
+def decode_text(content: bytes, path: Path, language: str | None = None) -> tuple[str, str]:
+    """A file's text and its language: the one given, else what its name and its words say."""
+    if len(content) > MAX_BYTES:
+        raise UsageError(f"{path} is over the limit of {MAX_BYTES // 10**6} MB. Give it in parts.")
+    named = language_code(language) if language else found.code if (found := language_of(path)) else None
+    text = decode(content, [named or DEFAULT_LANGUAGE])
+    if text.count("\0") + text.count("\ufffd") > len(text) / 50:
+        raise NebelError(f"{path} is not plain text. Save it as text, in UTF-8.")
+    return text, named if language and named else language_of_text(text, named)
+
+
+def language_code(language: str) -> str:
+    if known := identify(language):
+        return known.code
+    raise UsageError(f"{language!r} is not a language. Give a code, such as pt.")
 
 
 def language_of_text(text: str, expected: str | None = None) -> str:

@@ -44,6 +44,13 @@ class Word:
     def dependent(self, *labels: str) -> "Word | None":
         return next((child for child in self.children if child.label in labels), None)
 
+    def subtree(self, without: "Word | None" = None) -> list["Word"]:
+        """The word and all that hang from it, but for the branch of `without`."""
+        inside = [self]
+        for word in inside:
+            inside += [child for child in word.children if child is not without]
+        return inside
+
 
 @dataclass(eq=False, slots=True)
 class Sentence:
@@ -65,6 +72,13 @@ class Sentence:
             first += 1
         rest = self.text[self.bounds[first][0] : self.bounds[last - 1][1]] if first < last else ""
         return (lead + rest).strip()
+
+
+def top_word(words: Sequence[Word]) -> Word:
+    """The first of consecutive words whose head is not among them, passing over function words."""
+    inside = range(words[0].index, words[-1].index + 1)
+    tops = [word for word in words if word.head is None or word.head.index not in inside]
+    return next((word for word in tops if word.label not in ("case", "det", "punct")), tops[0])
 
 
 def read_sentences(

@@ -3,6 +3,7 @@ import spacy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from nebel.discourse.endings import possible_endings
 from nebel.discourse.marking import mark
 from nebel.discourse.pairs import NEAREST, Pairs
 from nebel.discourse.stages import Models, read
@@ -63,6 +64,27 @@ def test_pronouns_are_resolved_through_chains(analyst):
     discourse = analyst.analyze("Carlos Mendes chegou ontem. Ele visitou Lisboa.")
     assert [[span.text for span in chain] for chain in discourse.chains] == [["Carlos Mendes", "Ele"]]
     assert triples(discourse) == [("Carlos Mendes", "visitar", "Lisboa")]
+
+
+def test_a_span_keeps_the_phrase_that_completes_its_noun(analyst):
+    text = "O aumento da temperatura preocupa os cientistas. Esse aumento começou em 1950."
+    assert [[span.text for span in chain] for chain in analyst.analyze(text).chains] == [
+        ["O aumento da temperatura", "Esse aumento"]
+    ]
+
+
+def test_a_span_can_end_only_where_a_phrase_does():
+    reading = read(["O diretor do banco (em Lisboa), que saiu."], Models("pt"))
+    _, options = next(possible_endings(reading.sentences, reading.mentions))
+    assert [reading.sentences[0].quote(0, end) for end in options] == [
+        "O diretor",
+        "O diretor do banco",
+        "O diretor do banco (em Lisboa)",
+    ]
+
+
+def test_a_text_with_no_noun_has_no_chains(analyst):
+    assert analyst.analyze("Choveu muito.", language="pt").chains == []
 
 
 def test_two_people_with_one_surname_stay_apart(analyst):

@@ -103,3 +103,10 @@ def test_the_api_and_the_page(serve, tmp_path, story):  # noqa: F811
 def test_other_commands_load_none_of_it():
     code = "import sys, nebel.cli.main; sys.exit('nebel.discourse' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_the_command_does_without_torch(tmp_path):
+    (tmp_path / "torch.py").write_text("raise SystemExit('torch was imported')")
+    command = [sys.executable, "-m", "nebel", "analyze", "-"]
+    done = subprocess.run(command, input=TEXT.encode(), cwd=tmp_path, capture_output=True, check=True)
+    assert "Vivo" in done.stdout.decode()

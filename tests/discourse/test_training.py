@@ -1,4 +1,7 @@
+from dataclasses import replace
+
 from nebel.discourse.coreference import find_chains, load_classifier
+from nebel.discourse.endings import choose_endings
 from nebel.discourse.linear import load_linear
 from nebel.discourse.stages import Models, read
 from tools import train_coreference, train_entities
@@ -17,9 +20,10 @@ def test_a_users_entity_model_replaces_the_shipped_one(tmp_path):
 
 def test_the_fitted_classifiers_learn_their_corpus(tmp_path):
     nouns = ["gato", "carro", "livro", "prédio", "barco", "rio"] * 12
-    lines = [["Vi", "o", noun, "."] for noun in nouns]
+    lines = [["Vi", "o", noun, "de", "ferro", "."] for noun in nouns]
     blocks = (
-        f"0\tVi\t_\n1\to\t({nouns.index(noun)}\n2\t{noun}\t{nouns.index(noun)})\n3\t.\t_\n\n"
+        f"0\tVi\t_\n1\to\t({nouns.index(noun)}\n2\t{noun}\t_\n"
+        f"3\tde\t_\n4\tferro\t{nouns.index(noun)})\n5\t.\t_\n\n"
         for noun in nouns
     )
     body = "".join(blocks)
@@ -31,13 +35,16 @@ def test_the_fitted_classifiers_learn_their_corpus(tmp_path):
     )
     (tmp_path / "one.words.xml").write_text(f"<words>{words}</words>", encoding="utf-8")
     (tmp_path / "one.markables.xml").write_text(
-        '<markables><markable span="w1..w2" np_form="def-np" status="new"/>'
-        '<markable span="w5..w6" np_form="def-np" status="associative"/></markables>'
+        '<markables><markable span="w1..w4" np_form="def-np" status="new"/>'
+        '<markable span="w7..w10" np_form="def-np" status="associative"/></markables>'
     )
     train_coreference.main([str(tmp_path / "texts.conll"), str(tmp_path), "--models", str(tmp_path)])
 
     text = next(train_coreference.read_texts(tmp_path / "texts.conll"))
-    chains = find_chains(text.reading.mentions, load_classifier(tmp_path / "coreference.json"), {})
+    reading = text.reading
+    endings = choose_endings(reading.sentences, reading.mentions, load_linear(tmp_path / "pt-endings.json"))
+    chains = find_chains(reading.mentions, endings, load_classifier(tmp_path / "coreference.json"), {})
+    text = replace(text, reading=replace(reading, endings=endings))
     assert [set(map(text.place, chain)) for chain in chains] == text.chains
     leaning = load_linear(tmp_path / "descriptions.json").probabilities([["sentence 0"], ["sentence 1"]])[
         :, 1
