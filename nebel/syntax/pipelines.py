@@ -11,6 +11,7 @@ import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
+from thinc.api import use_ops
 
 from nebel.errors import UsageError
 from nebel.text.analysis import Analysis
@@ -78,7 +79,9 @@ def sentence_doc(vocab: Vocab, analysis: Analysis, sentence: int, tagged: bool =
 @lru_cache(maxsize=6)
 def _load(source: str) -> Language:
     try:
-        return spacy.load(source, exclude=_UNUSED)
+        # numpy's matrix product is faster than the one that spaCy brings.
+        with use_ops("numpy", use_blis=False):
+            return spacy.load(source, exclude=_UNUSED)
     except (OSError, ValueError, ImportError) as error:
         raise UsageError(
             f"The spaCy pipeline {source!r} cannot be loaded. Install it (`python -m spacy download NAME`) "
