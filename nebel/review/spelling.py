@@ -1,7 +1,6 @@
 """From what a person typed to the terms that they may mean."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import partial
 from itertools import islice, product
 from string import ascii_lowercase
@@ -12,6 +11,7 @@ from nebel.identity import SOURCE, TARGET, term_id
 from nebel.review.wordlist import WordList
 from nebel.store import lookup
 from nebel.store.database import Database
+from nebel.text.dictionaries import dictionary
 from nebel.text.folding import fold
 
 Match = Literal["exact", "inflection", "accents", "typo"]
@@ -27,6 +27,12 @@ class Guess(NamedTuple):
     side: int
     term: str
     match: Match
+
+
+class _WordLists:
+    """Gives simplemma the learner's lists, which load in milliseconds where its own take a second."""
+
+    get_dictionary = staticmethod(dictionary)
 
 
 class Speller:
@@ -92,13 +98,16 @@ class Speller:
         return guesses
 
     def _inflected(self, word: str) -> list[Guess]:
-        import simplemma
+        from simplemma import Lemmatizer
+        from simplemma.strategies import DefaultStrategy
 
-        guesses = []
-        for side, language in enumerate(self._languages):
-            with suppress(ValueError):  # it lacks the language
-                guesses.append(Guess(side, simplemma.lemmatize(word, lang=language).lower(), "inflection"))
-        return guesses
+        lemmatise = Lemmatizer(
+            lemmatization_strategy=DefaultStrategy(dictionary_factory=_WordLists())
+        ).lemmatize
+        return [
+            Guess(side, lemmatise(word, language).lower(), "inflection")
+            for side, language in enumerate(self._languages)
+        ]
 
     def _mended(self, word: str, own: WordList) -> list[Guess]:
         """The nearest spellings: any that is one slip away, and those two away that begin alike."""

@@ -140,6 +140,13 @@ def test_a_seen_form_needs_no_heavy_import(workspace):
     assert not loaded & {"numpy", "pydantic", "rich", "simplemma", "rapidfuzz", "fastapi"}
 
 
+def test_a_language_without_a_word_list_is_looked_up_all_the_same(tmp_path):
+    workspace = Workspace(tmp_path, "en-zu")
+    workspace.judge([("dog", "inja", True)])
+    assert offered(workspace, "dogs") == {"dog": ["inja"]}
+    assert offered(workspace, "injaa") == {"inja": ["dog"]}
+
+
 def test_an_empty_workspace_knows_nothing(tmp_path):
     (tmp_path / "nebel.toml").write_text("seed = []")
     result = nebel(Workspace(tmp_path), "lookup", "dog")
