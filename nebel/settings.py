@@ -12,6 +12,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, Strict, Valid
 
 from nebel.documents import LanguagePair
 from nebel.errors import NebelError
+from nebel.formats.decoding import decode
 from nebel.seed import BUILTIN
 from nebel.selection import Selection
 
@@ -111,7 +112,7 @@ def load_settings(folder: Path) -> Settings:
     """The workspace's settings, or the defaults if it has no file. Paths come back joined to `folder`."""
     path = folder / FILE_NAME
     try:
-        text = _text(path.read_bytes())
+        text = decode(path.read_bytes(), ["en"])
     except FileNotFoundError:
         text = ""
     except OSError as error:
@@ -125,14 +126,6 @@ def load_settings(folder: Path) -> Settings:
             f"{path}: {error}: {line[:100]!r}."
             " Text goes in straight quotes, and a Windows path in single quotes."
         ) from error
-
-
-def _text(content: bytes) -> str:
-    if content.isascii():  # spares most commands the detector's start-up
-        return content.decode()
-    from nebel.formats.decoding import decode
-
-    return decode(content, ["en"])
 
 
 def write_default_settings(folder: Path, languages: LanguagePair | str | None) -> None:

@@ -28,9 +28,13 @@ def within(content: bytes, limit: int) -> bytes:
 
 
 def text_blocks(stream: IO[bytes], languages: Iterable[str]) -> Iterator[str]:
-    first = stream.read(_BLOCK_BYTES)
-    blocks = chain([first], iter(lambda: stream.read(_BLOCK_BYTES), b""))
-    return codecs.iterdecode(blocks, encoding_of(first, languages), errors="replace")
+    """The encoding is that of the first block that can tell one: English may be ASCII for a long way."""
+    blocks = iter(lambda: stream.read(_BLOCK_BYTES), b"")
+    for block in blocks:
+        if block.isascii() and b"\0" not in block:
+            yield block.decode()
+        else:
+            yield from codecs.iterdecode(chain([block], blocks), encoding_of(block, languages), "replace")
 
 
 def text_lines(stream: IO[bytes], languages: Iterable[str], *, lone_cr: bool = True) -> Iterator[str]:

@@ -84,8 +84,8 @@ def test_another_package_adds_a_source_by_entry_point(tmp_path, monkeypatch):
     assert [(one.name, one.kind.__name__) for one in listed] == [("wiki", "Wiki"), ("wiki-2", "Wiki")]
 
 
-def test_loading_imports_no_source_or_detector(tmp_path):
+def test_loading_imports_no_source(tmp_path):
     write_default_settings(tmp_path, None)
     script = "import sys, nebel.settings as s; s.load_settings(s.Path(sys.argv[1])); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", script, tmp_path], text=True).split()
-    assert "nebel.settings" in modules and not {"requests", "chardet", "nebel.collect"} & set(modules)
+    assert "nebel.settings" in modules and not {"requests", "nebel.collect"} & set(modules)

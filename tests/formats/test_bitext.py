@@ -224,3 +224,11 @@ def test_a_corpus_may_have_the_line_ends_of_an_old_mac(tmp_path):
         ("yes", "sim"),
         ("no", "não"),
     ]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_accents_after_a_long_run_of_ascii(monkeypatch, encoding):
+    monkeypatch.setattr(streams, "_BLOCK_BYTES", 1000)
+    lines = ["plain words"] * 200 + ["Um café, por favor. Não há pão."]
+    stream = io.BytesIO("\n".join(lines).encode(encoding))
+    assert list(streams.text_lines(stream, ["en", "pt"])) == lines
