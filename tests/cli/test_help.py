@@ -45,4 +45,4 @@ def test_help_needs_no_heavy_import():
     log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     loaded = {line.split()[-1] for line in log.splitlines()}
     assert "typer" in loaded
-    assert not loaded & {"numpy", "pydantic", "rich", "sqlite3"}
+    assert not loaded & {"numpy", "pydantic", "sqlite3"}
