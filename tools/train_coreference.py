@@ -132,7 +132,7 @@ def fit_pairs(examples: Sequence[dict[str, NDArray[Any]]], weights: Sequence[flo
 def _fit_network(inputs: Floats, linked: Bools, weight: Floats, seed: int) -> MLPClassifier:
     network = MLPClassifier(
         (HIDDEN_UNITS,),
-        alpha=0.2,
+        alpha=0.05,
         batch_size=512,
         learning_rate_init=0.003,
         max_iter=EPOCHS,
