@@ -9,7 +9,6 @@ from nebel.export.contents import Contents
 
 # A spreadsheet set to another separator starts a cell after any comma or semicolon.
 _FORMULA = re.compile(r"""(^|[,;])(['"]*[=+\-@])""")
-_GUARDED = re.compile(r"""(^|[,;])'(['"]*[=+\-@])""")
 _SIGN = re.compile(r"[=+\-@]")
 
 _COLUMNS = ("source", "target", "confidence", "kind", "status", "sightings", "works", "varieties")
@@ -18,10 +17,6 @@ _COLUMNS = ("source", "target", "confidence", "kind", "status", "sightings", "wo
 def guarded(text: str) -> str:
     """With an apostrophe before whatever would start a formula."""
     return _FORMULA.sub(r"\1'\2", text) if _SIGN.search(text) else text
-
-
-def unguarded(text: str) -> str:
-    return _GUARDED.sub(r"\1\2", text)
 
 
 def decimal(number: str, separator: str) -> str:

@@ -37,11 +37,11 @@ def text_blocks(stream: IO[bytes], languages: Iterable[str]) -> Iterator[str]:
             yield from codecs.iterdecode(chain([block], blocks), encoding_of(block, languages), "replace")
 
 
-def text_lines(stream: IO[bytes], languages: Iterable[str], *, lone_cr: bool = True) -> Iterator[str]:
+def text_lines(stream: IO[bytes], languages: Iterable[str]) -> Iterator[str]:
     """Lines without their LF. U+2028 and the like never end one, and CR only in a file that has no LF."""
     unfinished = line_end = ""
     for block in text_blocks(stream, languages):
-        line_end = line_end or ("\r" if lone_cr and "\n" not in block else "\n")
+        line_end = line_end or ("\r" if "\n" not in block else "\n")
         *lines, unfinished = (unfinished + block).split(line_end)
         if max(map(len, [unfinished, *lines])) > MAX_LINE_LENGTH:
             raise UnusableDocumentError(

@@ -49,7 +49,7 @@ class Reranking(NamedTuple):
 def _lines(path: Path, languages: LanguagePair) -> Iterator[str]:
     try:
         with path.open("rb") as file:
-            yield from map(str.strip, text_lines(file, languages, lone_cr=True))
+            yield from map(str.strip, text_lines(file, languages))
     except UnusableDocumentError as error:
         raise NebelError(f"{path}: {error}.") from error
 

@@ -63,6 +63,10 @@ class Database:
         with _explained(self.path):
             return self.connection.execute(sql, parameters).fetchall()
 
+    def stream(self, sql: str, parameters: Parameters = ()) -> Iterator[Any]:
+        with _explained(self.path):
+            yield from self.connection.execute(sql, parameters)
+
     def value(self, sql: str, parameters: Parameters = ()) -> Any:
         """The first column of the first row, or None."""
         rows = self.rows(sql, parameters)

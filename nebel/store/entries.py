@@ -20,7 +20,7 @@ def select_entries(database: Database, condition: str, parameters: Parameters = 
     """Streams the entries that `condition`, a WHERE clause written in this package, picks."""
     bits = database.rows("SELECT bit, name FROM varieties ORDER BY name")
     names = cache(lambda mask: tuple(name for bit, name in bits if mask >> bit & 1))
-    rows = database.connection.execute(f"SELECT {_COLUMNS} FROM entries WHERE {condition}", parameters)
+    rows = database.stream(f"SELECT {_COLUMNS} FROM entries WHERE {condition}", parameters)
     for key, source, target, kind, confidence, believed, verdict, sightings, works, seen, varieties in rows:
         judged = None if verdict is None else bool(verdict)
         yield Entry(

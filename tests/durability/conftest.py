@@ -1,26 +1,21 @@
-import shutil
 import subprocess
 import sys
 
 import pytest
 
-from nebel.workspace import Workspace
+from tests.small_workspaces import copied
 from tools.build_fixture import build_workspace
 
 
 @pytest.fixture(scope="session")
-def built(tmp_path_factory):
+def learnt(tmp_path_factory):
     """The folder of a small workspace. Tests change only copies of it."""
     folder = tmp_path_factory.mktemp("built")
     build_workspace(folder)
     return folder
 
 
-@pytest.fixture
-def workspace(built, tmp_path):
-    workspace = Workspace(shutil.copytree(built, tmp_path / "state"))
-    yield workspace
-    workspace.database.close()
+workspace = pytest.fixture(copied)
 
 
 @pytest.fixture

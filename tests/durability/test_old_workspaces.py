@@ -17,10 +17,10 @@ def test_todays_format_has_its_fixture():
 
 
 @pytest.fixture(params=["fresh", *sorted(path.name for path in FIXTURES.glob("*.tar.xz"))])
-def old(request, built, tmp_path):
+def old(request, learnt, tmp_path):
     archive = FIXTURES / request.param
     if request.param == "fresh":
-        freeze(shutil.copytree(built, tmp_path / "fresh"), archive := tmp_path / ARCHIVE)
+        freeze(shutil.copytree(learnt, tmp_path / "fresh"), archive := tmp_path / ARCHIVE)
     with tarfile.open(archive) as packed:
         packed.extractall(tmp_path / "state", filter="data")
     return Workspace(tmp_path / "state")

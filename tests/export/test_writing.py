@@ -70,6 +70,8 @@ def test_a_damaged_store_is_named(workspace, export):
         file.write(b"\xff" * 100)
     with pytest.raises(NebelError, match="restore a backup"):
         export("x.tsv")
+    with pytest.raises(NebelError, match="restore a backup"):
+        workspace.beliefs()
 
 
 def test_a_tilde_is_the_home_folder(workspace, tmp_path, monkeypatch):
