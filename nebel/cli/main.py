@@ -11,7 +11,7 @@ import typer
 from nebel.cli import align, daemon, discourse, export, learning, review, senses, sheets, sources, upkeep
 from nebel.cli.examples import WithExamples
 from nebel.cli.options import Languages, State
-from nebel.cores import tune_memory
+from nebel.cores import collect_garbage_rarely
 from nebel.errors import NebelError, UsageError
 
 app = typer.Typer(
@@ -58,7 +58,7 @@ def _common(
 def main() -> None:
     # Nebel's matrices are small, and BLAS threads that spin between them only take cores from the kernels.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    tune_memory()
+    collect_garbage_rarely()
     if isinstance(sys.stdout, io.TextIOWrapper):  # its encoding may lack a letter, as in a pipe on Windows
         sys.stdout.reconfigure(errors="backslashreplace")
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")

@@ -9,16 +9,18 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import contextmanager
+from functools import partial
 from importlib import import_module
 from typing import TypeVar
 
-from nebel.cores import tune_memory, worker_count
+from nebel.cores import collect_garbage_rarely, return_freed_arrays, worker_count
 from nebel.errors import NebelError
 
 _WORTH_HELPERS = 2_000_000  # bytes of input; a helper takes about a second to start
 _LONG_RUN = 20_000_000  # bytes, from which memory matters more than the first and last second
 _MOST_HELPERS = 2  # one for each language; more would only wait for the one writer
 _AHEAD = 16  # tasks under way
+_BACKLOG = 6  # unfinished tasks, which keep the helpers busy
 _CONNECT_SECONDS = 10
 _IDLE_SECONDS = 20  # a helper whose parent was killed leaves after this long
 
@@ -39,23 +41,27 @@ class Workers:
 
     def start(self, task: Callable[[], _Result]) -> Callable[[], _Result]:
         """Returns what waits for the result. With no workers elsewhere, that does the work."""
-        if self._executor is None:
-            return task
-        future: Future[_Result] = self._executor.submit(task)
-        return future.result
+        return self._executor.submit(task).result if self._executor else task
 
     def stream(
         self, tasks: Iterable[tuple[_Key, Callable[[], _Result] | None]]
     ) -> Iterator[tuple[_Key, _Result | None]]:
         """Each key with its task's result, in order, with a bounded number under way."""
-        waiting: deque[tuple[_Key, Callable[[], _Result | None]]] = deque()
+        waiting: deque[tuple[_Key, Future[_Result | None]]] = deque()
+        # In a long run this process is the bottleneck. In a short one it would mostly wait.
+        lends_a_hand = not self._remote and not self.have_long_run
         for key, task in tasks:
-            waiting.append((key, self.start(task) if task else lambda: None))
-            if len(waiting) > _AHEAD * self.are_elsewhere:
-                first, result = waiting.popleft()
-                yield first, result()
-        for key, result in waiting:
-            yield key, result()
+            swamped = lends_a_hand and sum(not future.done() for _, future in waiting) >= _BACKLOG
+            if task and self._executor and not swamped:
+                waiting.append((key, self._executor.submit(task)))
+            else:
+                waiting.append((key, done := Future[_Result | None]()))
+                done.set_result(task() if task else None)
+            while waiting and (waiting[0][1].done() or len(waiting) > _AHEAD):
+                first, future = waiting.popleft()
+                yield first, future.result()
+        for key, future in waiting:
+            yield key, future.result()
 
     def run_now(self, task: Callable[[], _Result]) -> _Result:
         """For a task that this process would only wait for. Unless there is a cluster, it does it itself."""
@@ -64,24 +70,28 @@ class Workers:
 
 @contextmanager
 def start_workers(scheduler: str | None, input_bytes: int) -> Iterator[Workers]:
+    if long_run := input_bytes >= _LONG_RUN:
+        return_freed_arrays()
     if scheduler:
         with _cluster(scheduler) as executor:
             yield Workers(executor, remote=True)
     elif input_bytes >= _WORTH_HELPERS and worker_count() > 1:
-        with _helpers() as executor:
-            yield Workers(executor, long_run=input_bytes >= _LONG_RUN)
+        with _helpers(long_run) as executor:
+            yield Workers(executor, long_run=long_run)
     else:
         yield Workers()
 
 
 @contextmanager
-def _helpers() -> Iterator[Executor]:
+def _helpers(long_run: bool) -> Iterator[Executor]:
     """loky, unlike multiprocessing, neither forks a threaded process nor runs the caller's script again."""
     from loky import ProcessPoolExecutor
 
     size = min(worker_count() - 1, _MOST_HELPERS)
     no_leak = {"LOKY_MAX_MEMORY_LEAK_SIZE": "4e9"}  # it would take the language models for one
-    executor = ProcessPoolExecutor(size, timeout=_IDLE_SECONDS, initializer=_prepare_helper, env=no_leak)
+    executor = ProcessPoolExecutor(
+        size, timeout=_IDLE_SECONDS, initializer=partial(_prepare_helper, long_run), env=no_leak
+    )
     executor.submit(int)  # starts them while this process is still importing
     try:
         yield executor
@@ -91,9 +101,11 @@ def _helpers() -> Iterator[Executor]:
         executor.shutdown(kill_workers=True)
 
 
-def _prepare_helper() -> None:
+def _prepare_helper(long_run: bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    tune_memory()
+    collect_garbage_rarely()
+    if long_run:
+        return_freed_arrays()
     import_module("nebel.learn.stages")
 
 

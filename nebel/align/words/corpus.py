@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import reduce
+from operator import iadd
 from typing import NamedTuple
 
 import numpy as np
@@ -15,8 +16,8 @@ COUNT_SCALE = float(1 << 20)
 
 
 def summed(counts: Sequence[Ints]) -> Floats:
-    """The workers' counts together, in links."""
-    return reduce(np.add, counts).astype(np.float32) * np.float32(1 / COUNT_SCALE)
+    """The workers' counts together, in links. The first worker's array is spent."""
+    return np.multiply(reduce(iadd, counts), 1 / COUNT_SCALE, dtype=np.float32)
 
 
 class Side(NamedTuple):

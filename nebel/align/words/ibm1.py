@@ -95,7 +95,8 @@ def _index_cells(source: Side, target: Side, widths: Ints) -> tuple[Ints, Ints, 
     occurrences = np.empty(len(source.unit), np.int32)
     _group_tokens(source.unit, unit_offsets[:-1].copy(), occurrences)
     unit_cells = np.bincount(source.unit, widths[sentence], len(source.spellings)).astype(np.int64)
-    cells = np.empty(token_cells[-1], np.int32)
+    # A cell holds its entry's place in the row. The cells are most of the aligner's memory and traffic.
+    cells = np.empty(token_cells[-1], np.uint16 if len(target.spellings) <= 1 << 16 else np.int32)
     row_sizes = np.zeros(len(source.spellings), np.int64)
 
     def index(share: tuple[int, int]) -> tuple[Ints, Floats]:
@@ -234,6 +235,6 @@ def _expect(
                     )
                     if keep and listed - start < CELLS_PER_TOKEN * (height + width):
                         places[listed, 0], places[listed, 1] = i, j
-                        entries[listed] = row_offsets[sources[i]] + own_cells[j]
+                        entries[listed] = row_offsets[sources[i]] + np.int64(own_cells[j])
                         listed += 1
         sizes[sentence - first] = listed - start

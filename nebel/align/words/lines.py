@@ -37,7 +37,7 @@ class LineLinks:
     def pharaoh(self) -> bytes:
         """A line of `i-j` links for each line."""
         positions = range(max(self.source.max(initial=0), self.target.max(initial=0)) + 1)
-        left, right = (np.array([form % n for n in positions], "S8") for form in (b"%d-", b"%d "))
+        left, right = (np.array([form % n for n in positions]) for form in (b"%d-", b"%d "))
         cells = np.stack([left[self.source], right[self.target]], axis=1).ravel()
         return (
             np.insert(cells, 2 * self.offsets[1:], b"\n").tobytes().replace(b"\0", b"").replace(b" \n", b"\n")
