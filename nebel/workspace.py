@@ -188,6 +188,8 @@ class Workspace:
         from nebel.learn.naming import documents_meant
 
         with self.learner() as learner:
+            learner.finish_forgetting()  # first, since an interrupted run may have left no name to give
+            self.senses.clear_forgotten()
             meant = documents_meant(list(map(str, names)), self.documents(), self.languages)
             learner.forget(meant)
         self.senses.clear_forgotten()

@@ -14,8 +14,8 @@ from nebel.store.documents import Documents, StoredDocument
 _PORTION_PAIRS = 100_000
 
 
-def take_back(database: Database, names: list[str]) -> list[StoredDocument]:
-    """Returns the documents to read again: bitext that passed over pairs because these had brought them."""
+def take_back(database: Database, names: list[str]) -> None:
+    """Bitext that passed over pairs because these documents had brought them becomes due for re-reading."""
     documents = Documents(database)
     leaving = {stored.id: stored for stored in documents.named(names)}
     heirs = _heirs(documents, leaving)
@@ -33,7 +33,6 @@ def take_back(database: Database, names: list[str]) -> list[StoredDocument]:
             documents.revise_known_pairs([], [documents.remove(document) for document in ids])
             documents.drop_unused_marks()
             revision.apply()
-    return heirs
 
 
 def _heirs(documents: Documents, leaving: dict[int, StoredDocument]) -> list[StoredDocument]:

@@ -104,6 +104,7 @@ class Learner:
         """The upkeep of a workspace that has no daemon to be idle in. It is added to a cycle's report."""
         if 0 < sum(outcome.sentence_pairs for outcome in report.outcomes) < _LARGE_CYCLE:
             report.reread = self._reread(self._due(_REREAD_AFTER_LEARNING))
+        report.reread += self._reread(self._documents.due(0, limit=-1))  # left by an interrupted `forget`
         score_all_due(self._database, self._promotion, report)
 
     def _due(self, most_pairs: int) -> list[StoredDocument]:
@@ -112,9 +113,13 @@ class Learner:
 
     def forget(self, names: list[str]) -> None:
         """Take back the documents with these exact names."""
-        heirs = take_back(self._database, names)
+        take_back(self._database, names)
         self._hints = None
-        self._reread(heirs)
+        self.finish_forgetting()
+
+    def finish_forgetting(self) -> None:
+        """What follows the subtraction. The store says what is left to do, also after an interruption."""
+        self._reread(self._documents.due(0, limit=-1))
         score_due(self._database, self._promotion, CycleReport())
 
     def _take(

@@ -292,3 +292,21 @@ def test_a_new_threshold_reaches_every_term(workspace, tmp_path, scored):
     Workspace(workspace.folder).learn(episodes)
     assert set().union(*scored) == terms
     assert min(entry.confidence for entry in workspace.beliefs()) >= 0.94
+
+
+@pytest.mark.parametrize("resume", ["forget", "learn"])
+def test_an_interrupted_forgetting_is_finished_by_the_next_command(workspace, tmp_path, resume):
+    pairs = sentence_pairs(90)
+    for name, part in (("a", pairs[:60]), ("b", pairs[30:])):
+        for side, code in enumerate(["en", "pt"]):
+            (tmp_path / f"{name}.{code}").write_text("".join(f"{pair[side]}\n" for pair in part), "utf-8")
+    workspace.learn(*sorted(tmp_path.glob("[ab].*")))
+    forgetting.take_back(workspace.database, [workspace.documents()[0].name])
+    assert workspace.status().sentence_pairs == 30
+    if resume == "forget":
+        with pytest.raises(NebelError, match="No document"):
+            workspace.forget(tmp_path / "a.pt")
+    else:
+        workspace.learn(*tmp_path.glob("b.*"))
+    assert workspace.status().sentence_pairs == 60
+    assert not workspace.database.value("SELECT count(*) FROM stale")
