@@ -189,6 +189,9 @@ def match_versions(versions: Sequence[Version], languages: LanguagePair) -> tupl
         matcher.match([v for v in beside if v.kind != "lines"], _SURE_KEYS[0], sure=True)
     for key in _LOOSE_KEYS:
         matcher.match(versions, key, sure=False)
+    for named, plain in (languages, languages[::-1]):
+        beside = [v if v.language else _as(plain, v) for v in free() if v.code == named or not v.language]
+        matcher.match(beside, _SURE_KEYS[1], sure=False)
     return matcher.matches, free()
 
 

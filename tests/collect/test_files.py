@@ -57,6 +57,7 @@ def zipped(members):
         ("originals/x.en.srt", "mine/x.pt.srt"),
         ("x.srt", "x.pt.srt"),
         ("x.en.srt", "x.srt"),
+        ("Show.S01E02.The.Title.720p.x264-GRP.srt", "Show.S01E02.720p.pt-BR.srt"),
         ("en_song.txt", "pt_song.txt"),
         ("Subs/2_English.srt", "Subs/3_Portuguese.srt"),
     ],
