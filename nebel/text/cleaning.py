@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from functools import cache
 
+from nebel.text.dictionaries import dictionary
 from nebel.text.folding import normalise
 from nebel.text.resources import load_table
 
@@ -67,7 +68,7 @@ _BARE_ADDRESS = r"[\w.-]{1,60}\.(?:com|org|net|tv)(?:\.\w\w)?\W{0,9}\n"
 _WORD_CHARACTER = re.compile(r"[^\W_]")
 # Subtitles scanned from a disc have l for I. In these languages no word starts with l and such a consonant.
 _SCANNED_LANGUAGES = frozenset({"de", "en", "es", "fr", "it", "nl", "pt"})
-_MISREAD_I = re.compile(r"l(?<![\w'’-]l)(?!tda)(?=[bcdfgkmnprstvxz][bcdfghlmnprstv]{0,3}[aeiouà-ú])")
+_MISREAD_I = re.compile(r"l(?<![\w'’-]l)([bcdfgkmnprstvxz][bcdfghlmnprstv]{0,3}[aeiouà-ú]\w*)")
 _MISREAD_ENGLISH = re.compile(r"l(?<![\w'’-]l)(?=(?:t['’]s|['’](?:m|ll|ve|d))\b)")
 _DOUBTFUL_ENGLISH = re.compile(r"l(?<![\w'’-]l)(?=(?:[fnst]|sn|ts)?\b)")  # `ln` may be a logarithm
 
@@ -98,8 +99,13 @@ def clean_cues(cues: list[str], language: str = "") -> list[list[str]]:
 def _mend_scanning(text: str, language: str) -> str:
     if language == "en":
         text, mended = _MISREAD_ENGLISH.subn("I", text)
-        text = _DOUBTFUL_ENGLISH.sub("I", text) if mended else text
-    return _MISREAD_I.sub("I", text) if language in _SCANNED_LANGUAGES else text
+        text = _DOUBTFUL_ENGLISH.sub("I", text) if mended >= 3 else text
+
+    def mend(word: re.Match[str]) -> str:
+        is_word = any(first + word[1] in dictionary(language) for first in "iI")
+        return "I" + word[1] if is_word else word[0]
+
+    return _MISREAD_I.sub(mend, text) if language in _SCANNED_LANGUAGES else text
 
 
 def _mark_sung(turn: str) -> str:

@@ -14,5 +14,7 @@ def dictionary(language: str) -> Mapping[str, str]:
 
     try:
         return TrieDictionaryFactory().get_dictionary(language)
+    except OSError:  # the cache folder is another user's, as under sudo
+        return TrieDictionaryFactory(use_disk_cache=False).get_dictionary(language)
     except ValueError:
         return {}

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from nebel.errors import UsageError
 from nebel.text.analysis import analyse
+from nebel.text.dictionaries import dictionary
 from nebel.text.tags import Tag
 from tools import train_tagger
 from tools.treebanks import Word
@@ -139,3 +140,8 @@ def test_a_damaged_model_is_named(tmp_path):
     (tmp_path / "en.npz").write_bytes(b"not a model")
     with pytest.raises(UsageError, match=r"en\.npz"):
         analyse(["Hello"], "en", models=tmp_path)
+
+
+def test_a_cache_folder_that_cannot_be_read_is_done_without(monkeypatch, tmp_path):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / ("too long" * 99)))
+    assert dictionary.__wrapped__("en")["mice"] == "mouse"

@@ -91,10 +91,11 @@ def test_a_language_is_denied_only_on_evidence():
 @pytest.mark.parametrize(
     ("language", "cue", "speech"),
     [
-        ("pt", "lsso é da lnglaterra, eu lhe disse.", "Isso é da Inglaterra, eu lhe disse."),
+        ("pt", "lsso é seu? lmpossível, eu lhe disse.", "Isso é seu? Impossível, eu lhe disse."),
         ("pt", "O último cálculo da Pão ltda.", "O último cálculo da Pão ltda."),
         ("en", "l'm sure lt's hers, and l'll ask lf l can.", "I'm sure It's hers, and I'll ask If I can."),
         ("en", "Take ln l of 5 lbs, lying down.", "Take ln l of 5 lbs, lying down."),
+        ("en", "l'm told lsusb has length l, lmao.", "I'm told lsusb has length l, lmao."),
         ("cs", "To lze.", "To lze."),
     ],
 )
