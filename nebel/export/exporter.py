@@ -1,5 +1,6 @@
 """Exports of one workspace."""
 
+import logging
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -20,6 +21,8 @@ from nebel.store.exports import Snapshot, snapshot
 from nebel.text.languages import identify, parse_pair
 
 _SINGULARS = {"entries": "entry", "sentence pairs": "sentence pair"}
+
+log = logging.getLogger(__name__)
 
 
 class Plan(NamedTuple):
@@ -95,6 +98,8 @@ class Exporter:
             with zipping(paths[0], members) if members else replacing(paths) as files:
                 chosen.write(contents, *files)
         unit = "sentence pairs" if chosen.holds_sentences else "entries"
+        if selection.reviewed and not contents.written and not contents.left_out:
+            log.warning("No accepted entry fits this export. Accept some with `nebel review`.")
         return ExportReport(paths, unit, contents.written, dict(contents.left_out))
 
     def _direction(self, selection: Selection) -> LanguagePair:
