@@ -18,6 +18,7 @@ from unittest.mock import patch
 from benchmarks.latency import milliseconds, respelt
 from benchmarks.running import NEBEL, new_workspace, timed
 from nebel.collect.files import find_documents
+from nebel.cores import return_freed_arrays
 from nebel.documents import Document
 from nebel.workspace import Workspace
 
@@ -45,6 +46,7 @@ def measure(workspace: Workspace, episodes: list[Document]) -> dict[str, object]
     figures["bytes per pair"] = round(
         database.value("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size") / size
     )
+    return_freed_arrays()  # as the daemon does
     with workspace.learner() as learner:
         learner.learn(episodes[:1])  # loads the models, as a running daemon has
         stages: list[float] = []
@@ -63,6 +65,13 @@ def measure(workspace: Workspace, episodes: list[Document]) -> dict[str, object]
         with patch("nebel.learn.learner._REREAD_WHEN_IDLE", 20_000):
             figures["re-reading 20,000 pairs"] = median([milliseconds(learner.idle)])
         figures["candidates pruned by it"] = before - workspace.status().candidates
+        database.set_fact("swept_at", 0)
+        with patch.object(learner, "_due", return_value=[]):
+            learner.idle()  # scores what the cycles above put off
+            figures["an idle cycle's sweep"] = median([milliseconds(learner.idle)])
+        figures["forgetting an episode"] = median(
+            [milliseconds(partial(learner.forget, [one.name])) for one in episodes[:2]]
+        )
     figures["look-up"] = median(
         [milliseconds(partial(workspace.dictionary.lookup, word)) for word in WORDS * 3]
     )

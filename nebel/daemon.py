@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 
 from apscheduler.schedulers.background import BackgroundScheduler
 
+from nebel.cores import return_freed_arrays
 from nebel.crawl.collector import Collector
 from nebel.crawl.growth import has_grown
 from nebel.crawl.runner import HOUR, back_off, describe
@@ -61,6 +62,7 @@ class Daemon:
 
     def run(self) -> bool:
         """Learn on this thread. False if it was stopped. Raises WorkspaceBusyError beside another learner."""
+        return_freed_arrays()
         with self._workspace.learner() as learner, self._collecting(), closing(self._senses()) as senses:
             while not self.is_stopping:
                 with self._outlasting_a_full_disk():
