@@ -18,7 +18,7 @@ from sklearn.metrics import classification_report
 from nebel.analyst import Analyst
 from nebel.discourse.coreference import PairClassifier, find_chains
 from nebel.discourse.descriptions import class_descriptions
-from nebel.discourse.endings import choose_endings
+from nebel.discourse.endings import choose_endings, with_sure_spans
 from nebel.discourse.pairs import Translations
 from nebel.discourse.results import Proposition
 from tools import train_coreference as training
@@ -107,10 +107,8 @@ def _held_out(
     endings = list(map(training.ending_examples, texts + more))
     for fold in range(FOLDS):
         others = [place for place in range(len(texts)) if place % FOLDS != fold]
-        known = [*others, *range(len(texts), len(examples))]
-        weights = training.text_weights(len(others), len(more))
-        classifier = training.fit_pairs([examples[place] for place in known], weights)
-        chooser = training.fit_endings([endings[place] for place in known], weights)
+        classifier = training.fit_pairs([examples[place] for place in others], examples[len(texts) :])
+        chooser = training.fit_endings([endings[place] for place in others], endings[len(texts) :])
         for text in texts[fold::FOLDS]:
             # The endings that it was read with came from the shipped model, which has seen it.
             chosen = choose_endings(text.reading.sentences, text.reading.mentions, chooser)
@@ -129,10 +127,11 @@ def coreference(data: Path) -> None:
         for text, classifier, others in _held_out(texts, more, translations):
             chains = find_chains(text.reading.mentions, text.reading.endings, classifier, translations)
             scored.append(text)
-            exact.append([set(map(text.place, chain)) for chain in chains])
+            shown = with_sure_spans(chains, text.reading.endings)
+            exact.append([set(map(text.place, chain)) for chain in shown])
             span_of = {text.head(place): place for chain in text.chains for place in sorted(chain)}
             by_head.append(
-                [{span_of.get((m.sentence, m.head.token), text.place(m)) for m in c} for c in chains]
+                [{span_of.get((m.sentence, m.head.token), text.place(m)) for m in c} for c in shown]
             )
             if translations:
                 gold = training.gold_statuses(text, folder / "summit-25")

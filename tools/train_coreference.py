@@ -2,6 +2,9 @@
 
 Chains come from CoNLL files with the token in the second column and its chains in the last. The classes of
 definite descriptions come from MMAX files named after the same documents.
+
+Corpora differ in what they link and where they end a span. So each model is told which examples are from the
+main corpus, and is saved as it answers for those.
 """
 
 import argparse
@@ -24,7 +27,7 @@ from nebel.arrays import Bools, Floats
 from nebel.discourse.coreference import PairClassifier
 from nebel.discourse.descriptions import describe
 from nebel.discourse.endings import possible_endings
-from nebel.discourse.linear import LinearModel
+from nebel.discourse.linear import BIAS, LinearModel
 from nebel.discourse.mentions import Mention
 from nebel.discourse.pairs import Pairs, Translations
 from nebel.discourse.stages import Models, Reading, read
@@ -36,11 +39,15 @@ NETWORKS = 4
 HIDDEN_UNITS = 24
 EPOCHS = 12
 KEPT_EASY_PAIRS = 0.06
-MAIN_WEIGHT = 3.0
+MAIN_PAIR_WEIGHT = 8.0
+MAIN_ENDING_WEIGHT = 3.0
+MAIN_MARK = "main: "
 ENDING_CLASSES = ["wrong", "right"]
 
 Place = tuple[int, int, int]
 """A sentence, and a range of its tokens."""
+PairExamples = dict[str, NDArray[Any]]
+EndingExamples = list[tuple[list[str], str]]
 
 
 @dataclass(frozen=True)
@@ -95,7 +102,7 @@ def seed_translations(texts: Sequence[Text]) -> Translations:
     return Analyst().translations((mention.key for text in texts for mention in text.reading.mentions), "pt")
 
 
-def pair_examples(text: Text, translations: Translations) -> dict[str, NDArray[Any]]:
+def pair_examples(text: Text, translations: Translations) -> PairExamples:
     """The features of a text's pairs, and under `linked` whether their heads are in one gold chain."""
     chain_at = {
         text.head(place): number for number, chain in enumerate(text.chains, 1) for place in sorted(chain)
@@ -110,20 +117,22 @@ def pair_examples(text: Text, translations: Translations) -> dict[str, NDArray[A
     return {name: np.concatenate([block[name] for block in blocks]) for name in blocks[0]}
 
 
-def fit_pairs(examples: Sequence[dict[str, NDArray[Any]]], weights: Sequence[float]) -> PairClassifier:
-    """`weights` has one for each text."""
+def fit_pairs(main: Sequence[PairExamples], more: Sequence[PairExamples]) -> PairClassifier:
+    examples = [*main, *more]
     columns = {name: np.concatenate([text[name] for text in examples]) for name in examples[0]}
     linked = columns.pop("linked")
-    weight = np.repeat(weights, [len(text["linked"]) for text in examples])
+    in_main = np.arange(len(linked)) < sum(len(text["linked"]) for text in main)
     # Nearly all pairs have nothing in common. A sample of them, weighted up, teaches as much.
     easy = ~(linked | columns["same head"] | columns["synonyms"] | columns["shared name word"])
     easy &= columns["anaphor pronoun"] == 0
     kept = ~easy | (np.random.default_rng(0).random(len(easy)) < KEPT_EASY_PAIRS)
-    inputs = np.array([column[kept] for column in columns.values()], np.float32).T
-    weight = weight * np.where(easy, 1 / KEPT_EASY_PAIRS, 1)
+    inputs = np.array([column[kept] for column in (*columns.values(), in_main)], np.float32).T
+    weight = np.where(in_main, MAIN_PAIR_WEIGHT, 1) * np.where(easy, 1 / KEPT_EASY_PAIRS, 1)
     networks = [_fit_network(inputs, linked[kept], weight[kept], seed) for seed in range(NETWORKS)]
     # Side by side they are one wider network, whose log-odds are the mean of theirs.
-    hidden = np.hstack([np.vstack([each.coefs_[0], each.intercepts_[0]]) for each in networks])
+    hidden = np.hstack([each.coefs_[0] for each in networks])
+    # The last input is 1 from now on, so its row serves as the bias.
+    hidden[-1] += np.concatenate([each.intercepts_[0] for each in networks])
     bias = sum(each.intercepts_[1] for each in networks)
     output = np.concatenate([*(each.coefs_[1][:, 0] for each in networks), bias]) / NETWORKS
     return PairClassifier(list(columns), hidden, output)
@@ -142,7 +151,7 @@ def _fit_network(inputs: Floats, linked: Bools, weight: Floats, seed: int) -> ML
         return network.fit(inputs, linked, weight)
 
 
-def ending_examples(text: Text) -> list[tuple[list[str], str]]:
+def ending_examples(text: Text) -> EndingExamples:
     """The possible endings of the mentions that a gold chain has, each `right` or `wrong`."""
     gold_end = {text.head(place): place[2] for chain in text.chains for place in sorted(chain)}
     sentences = text.reading.sentences
@@ -154,11 +163,22 @@ def ending_examples(text: Text) -> list[tuple[list[str], str]]:
     ]
 
 
-def fit_endings(examples: Sequence[list[tuple[list[str], str]]], weights: Sequence[float]) -> LinearModel:
-    """`weights` has one for each text."""
-    features, labels = zip(*(example for text in examples for example in text), strict=True)
-    weight = np.repeat(weights, list(map(len, examples)))
-    return fit_linear(features, labels, ENDING_CLASSES, strength=0.1, weights=weight)
+def fit_endings(main: Sequence[EndingExamples], more: Sequence[EndingExamples]) -> LinearModel:
+    """The main corpus has a second copy of each feature (Daumé, 2007), whose weight is added to the first."""
+    examples = [
+        ([*features, *(MAIN_MARK + name for name in (BIAS, *features))], label, MAIN_ENDING_WEIGHT)
+        for text in main
+        for features, label in text
+    ]
+    examples += [(features, label, 1) for text in more for features, label in text]
+    inputs, labels, weights = zip(*examples, strict=True)
+    model = fit_linear(inputs, labels, ENDING_CLASSES, strength=0.1, weights=np.array(weights))
+    summed: dict[str, Floats] = {}
+    for name, row in model.rows.items():
+        plain = name.removeprefix(MAIN_MARK)
+        summed[plain] = summed.get(plain, 0) + model.weights[row]
+    rows = {name: row for row, name in enumerate(summed)}
+    return LinearModel(ENDING_CLASSES, rows, np.array(list(summed.values())))
 
 
 def gold_statuses(text: Text, folder: Path) -> dict[tuple[int, int], str]:
@@ -192,10 +212,6 @@ def fit_descriptions(texts: Sequence[Text], folder: Path) -> LinearModel:
     return fit_linear(examples, labels, classes, strength=0.1, balanced=True)
 
 
-def text_weights(main_texts: int, other_texts: int) -> list[float]:
-    return [MAIN_WEIGHT] * main_texts + [1.0] * other_texts
-
-
 def main(arguments: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("texts", type=Path, help="the CoNLL file whose conventions to follow")
@@ -214,13 +230,13 @@ def main(arguments: list[str] | None = None) -> None:
     texts = list(read_texts(options.texts))
     more = [text for path in options.more for text in read_texts(path)]
     translations = seed_translations(texts + more)
-    examples = [pair_examples(text, translations) for text in texts + more]
+    pairs = ([pair_examples(text, translations) for text in corpus] for corpus in (texts, more))
+    endings = (list(map(ending_examples, corpus)) for corpus in (texts, more))
     options.models.mkdir(parents=True, exist_ok=True)
-    weights = text_weights(len(texts), len(more))
-    fit_pairs(examples, weights).save(options.models / "coreference.json")
-    fit_endings(list(map(ending_examples, texts + more)), weights).save(options.models / "pt-endings.json")
+    fit_pairs(*pairs).save(options.models / "coreference.json")
+    fit_endings(*endings).save(options.models / "pt-endings.json")
     fit_descriptions(texts, options.markables).save(options.models / "descriptions.json")
-    print(f"{options.models}: fitted on {len(examples)} texts")
+    print(f"{options.models}: fitted on {len(texts) + len(more)} texts")
 
 
 if __name__ == "__main__":

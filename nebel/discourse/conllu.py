@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from nebel.discourse.endings import with_sure_spans
 from nebel.discourse.mentions import Mention
 from nebel.discourse.stages import Reading, frames_of
 from nebel.discourse.words import Sentence, Word
@@ -29,7 +30,7 @@ def _notes(reading: Reading, chains: Sequence[Sequence[Mention]]) -> _Notes:
         for role, head in (("Arg0", frame.arg0), ("Arg1", frame.arg1)):
             if head:
                 notes[head][role].append(str(frame.verb.index + 1))
-    for number, chain in enumerate(chains, 1):
+    for number, chain in enumerate(with_sure_spans(chains, reading.endings), 1):
         for mention in chain:
             first, *rest = reading.sentences[mention.sentence].words[
                 mention.start : reading.endings[mention].end

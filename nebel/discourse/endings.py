@@ -4,7 +4,8 @@ The tree alone does not say whether "de ferro" is part of what "a estrada" names
 scores each place where the phrase could end. tools/train_coreference.py fits it.
 """
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from nebel.discourse.linear import LinearModel
@@ -17,6 +18,7 @@ _FUNCTION_TAGS = (Tag.ADP, Tag.PUNCT, Tag.CCONJ, Tag.SCONJ, Tag.PRON)
 _BRACKETS = {"(": 1, ")": -1}
 _NOTHING = "|"
 _USUAL_SURENESS = 0.7
+_LEAST_SURENESS = 0.5
 
 
 class Ending(NamedTuple):
@@ -37,17 +39,45 @@ def choose_endings(
     return endings
 
 
+def with_sure_spans(
+    chains: Sequence[Sequence[Mention]], endings: Mapping[Mention, Ending]
+) -> list[list[Mention]]:
+    """The chains as they are shown: a span that is probably wrong is left out, and what it linked stays."""
+    shown = []
+    for chain in chains:
+        sure = [mention for mention in chain if endings[mention].sureness >= _LEAST_SURENESS]
+        # A pronoun needs its antecedent, even with doubtful bounds.
+        if sure and sure[0].form == "pronoun" and sure[0] is not chain[0]:
+            sure.insert(0, chain[0])
+        if len(sure) > 1:
+            shown.append(sure)
+    return shown
+
+
 def possible_endings(
     sentences: Sequence[Sentence], mentions: Sequence[Mention]
 ) -> Iterator[tuple[Mention, dict[int, list[str]]]]:
     """Each mention, with the features of each place where it could end."""
     said: set[str] = set()
-    for mention in mentions:
+    wordings = [_wordings(mention, sentences[mention.sentence].words) for mention in mentions]
+    uses = Counter(wording for own in wordings for wording in own.values())
+    for mention, own in zip(mentions, wordings, strict=True):
         words = sentences[mention.sentence].words
         below = set(mention.head.subtree())
-        ends = _ends(mention, words)
-        yield mention, {end: _features(mention, words, below, end, mention.key in said) for end in ends}
+        # What the text says twice, such as "mal de Alzheimer", is likely one term.
+        repeated = max((end for end, wording in own.items() if uses[wording] > 1), default=0)
+        yield (
+            mention,
+            {end: _features(mention, words, below, end, mention.key in said, repeated) for end in own},
+        )
         said.add(mention.key)
+
+
+def _wordings(mention: Mention, words: list[Word]) -> dict[int, str]:
+    """The phrase from its noun to each place where it could end."""
+    return {
+        end: " ".join(word.lemma for word in words[mention.core.start : end]) for end in _ends(mention, words)
+    }
 
 
 def _ends(mention: Mention, words: list[Word]) -> Iterator[int]:
@@ -67,8 +97,13 @@ def _ends(mention: Mention, words: list[Word]) -> Iterator[int]:
             yield end
 
 
-def _features(mention: Mention, words: list[Word], below: set[Word], end: int, said: bool) -> list[str]:
-    """`below` is the head's subtree, and `said` whether the text has had this head before."""
+def _features(
+    mention: Mention, words: list[Word], below: set[Word], end: int, said: bool, repeated: int
+) -> list[str]:
+    """`below` is the head's subtree, and `said` whether the text has had this head before.
+
+    `repeated` is the end of its longest wording that the text has twice, or 0.
+    """
 
     def shape(place: int) -> str:
         if not 0 <= place < len(words):
@@ -104,6 +139,8 @@ def _features(mention: Mention, words: list[Word], below: set[Word], end: int, s
         f"prepositions {min(sum(word.tag == Tag.ADP for word in added), 3)}",
         f"last-role {words[end - 1].label}",
         f"said {said}",
+        f"repeated {bool(repeated)} {end == repeated} {end < repeated}",
+        f"repeated-whole {end == repeated} {end < repeated} {end == mention.end} {said}",
     ]
     sort = "base" if end == base else "longer" if end > base else "shorter"
     return [f"{sort} {feature}" for feature in features]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from nebel.discourse.coreference import find_chains, load_classifier
 from nebel.discourse.descriptions import class_descriptions
-from nebel.discourse.endings import Ending, choose_endings
+from nebel.discourse.endings import Ending, choose_endings, with_sure_spans
 from nebel.discourse.entities import Name, find_names, names_by_pipeline
 from nebel.discourse.linear import load_linear
 from nebel.discourse.mentions import Mention, find_mentions
@@ -126,7 +126,8 @@ def report(reading: Reading, chains: list[list[Mention]]) -> Discourse:
         ],
         relations=list(relations),
         chains=[
-            [Span(*span(m.sentence, m.start, reading.endings[m].end)) for m in chain] for chain in chains
+            [Span(*span(m.sentence, m.start, reading.endings[m].end)) for m in chain]
+            for chain in with_sure_spans(chains, reading.endings)
         ],
         descriptions=[Description(*span(m.sentence, m.start, m.end), status) for m, status in statuses],
         characters=[sentence.bounds for sentence in sentences],

@@ -3,10 +3,11 @@ import spacy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from nebel.discourse.endings import possible_endings
+from nebel.discourse.conllu import write_conllu
+from nebel.discourse.endings import Ending, possible_endings
 from nebel.discourse.marking import mark
 from nebel.discourse.pairs import NEAREST, Pairs
-from nebel.discourse.stages import Models, read
+from nebel.discourse.stages import Models, read, report
 from nebel.errors import UsageError
 
 SALE = ("PT", "vender", "Vivo")
@@ -81,6 +82,18 @@ def test_a_span_can_end_only_where_a_phrase_does():
         "O diretor do banco",
         "O diretor do banco (em Lisboa)",
     ]
+
+
+@pytest.mark.parametrize(("doubtful", "shown"), [([1], [[0, 2]]), ([0, 1], []), ([0], [[0, 1, 2]])])
+def test_a_doubtful_span_links_but_is_shown_only_for_a_pronoun(doubtful, shown):
+    reading = read(["Carlos Mendes chegou.", "Ele visitou Lisboa.", "Mendes saiu."], Models("pt"))
+    chain = [mention for mention in reading.mentions if mention.start == 0]
+    reading.endings.update({m: Ending(m.end, 0.1 if m.sentence in doubtful else 0.9) for m in chain})
+    discourse = report(reading, [chain])
+    assert [[span.sentence for span in spans] for spans in discourse.chains] == shown
+    marked = [number for number, block in enumerate(write_conllu(reading, [chain])) if "Chain=" in block]
+    assert marked == [number for numbers in shown for number in numbers]
+    assert triples(discourse) == [("Carlos Mendes", "visitar", "Lisboa")]
 
 
 def test_a_text_with_no_noun_has_no_chains(analyst):
