@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from functools import reduce
+from functools import cache, reduce
 from itertools import islice
 from operator import or_
 from typing import NamedTuple
@@ -103,27 +103,32 @@ class Revision:
         No index says which documents have a candidate, so their ids are searched until nothing is in doubt.
         """
         records, documents = self._records, Documents(self._database)
-        gone = {document.id for document in leaving}
-        bits = reduce(or_, map(documents.variety_bit, {document.variety for document in leaving}), 0)
+        gone, dates = {one.id for one in leaving}, [one.learnt_at for one in leaving]
+        bit_of, earliest = cache(documents.variety_bit), min(dates)
+        bits = reduce(or_, (bit_of(one.variety) for one in leaving))
         possible = records["varieties"].copy()
         records["varieties"][possible & (possible - 1) != 0] &= ~np.uint32(bits)
-        records["first_seen"][np.isin(records["first_seen"], [one.learnt_at for one in leaving])] = 0
+        records["first_seen"][np.isin(records["first_seen"], dates)] = 0
         rows = np.flatnonzero(records["counts"][:, Count.SIGHTINGS] > 0)
-        staying = (document for document in documents if document.id not in gone)
-        while True:
-            bare = records["examples"]["quality"][rows, 0] == 0
-            doubtful = (records["first_seen"][rows] == 0) | (records["varieties"][rows] != possible[rows])
-            rows = rows[bare | doubtful]
-            if not len(rows) or not (portion := list(islice(staying, _SEARCHED_AT_ONCE))):
+        # An older document has what a leaving one saw first only if it was read again since.
+        staying = (
+            one
+            for older in (False, True)
+            for one in documents
+            if one.id not in gone and (one.learnt_at < earliest) == older
+        )
+        while portion := list(islice(staying, _SEARCHED_AT_ONCE)):
+            lost = (records["examples"]["quality"][rows, 0] == 0) | (records["first_seen"][rows] == 0)
+            rows = rows[lost | (records["varieties"][rows] != possible[rows])]
+            if not len(rows):
                 return
             wanted, releases = self._ids[rows], []
-            for document in portion:
-                if (concerned := find(wanted, documents.candidate_ids(document.id)) >= 0).any():
-                    terms, candidates, examples = documents.evidence(document.id)
-                    releases.append(
-                        (document, Evidence(terms[:0], candidates[concerned], examples[concerned]))
-                    )
-            self._add_provenance(releases)
+            for one in portion if lost.any() else (one for one in portion if bit_of(one.variety) & bits):
+                if (concerned := find(wanted, documents.candidate_ids(one.id)) >= 0).any():
+                    terms, candidates, examples = documents.evidence(one.id)
+                    releases.append((one, Evidence(terms[:0], candidates[concerned], examples[concerned])))
+            if releases:
+                self._add_provenance(releases)
 
     def _add_provenance(self, releases: Sequence[Release]) -> None:
         records, documents = self._records, Documents(self._database)
