@@ -30,6 +30,7 @@ from benchmarks.running import NEBEL, served
 from nebel.aligning import align_sentences, align_words
 from nebel.analyst import Analyst
 from nebel.export.formats import FORMATS
+from nebel.formats.decoding import decode
 from nebel.sheets import take_verdicts, write_queue
 from nebel.web.analysis import MAX_CHARACTERS
 from nebel.workspace import Workspace
@@ -279,7 +280,7 @@ def cut(samples: Samples, folder: Path, *, tiny: bool) -> Samples:
     """Copies of the samples: their beginnings if `tiny`, else as much as the page takes of the text."""
 
     def copy(path: Path, separator: str, parts: int, characters: int | None = None) -> Path:
-        pieces = path.read_text(encoding="utf-8")[:characters].split(separator)
+        pieces = decode(path.read_bytes(), ["en", "pt"]).replace("\r\n", "\n")[:characters].split(separator)
         (folder / path.name).write_text(separator.join(pieces[: parts if tiny else None]), encoding="utf-8")
         return folder / path.name
 
