@@ -1,5 +1,6 @@
 """Retrain the promoter, score candidates with it, and promote or demote them."""
 
+import json
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, partial
@@ -19,8 +20,10 @@ from nebel.measures.registry import compute
 from nebel.measures.table import CandidateTable, Knowledge
 from nebel.measures.thesaurus import load_thesaurus
 from nebel.promote.bayes import Promoter, train
+from nebel.promote.emphasis import NO_EMPHASIS, Emphasis, learn_emphasis
 from nebel.promote.lessons import (
     FIRM,
+    PRIMER,
     Standing,
     better_of,
     primed_promoter,
@@ -37,6 +40,7 @@ from nebel.store.scores import Event, Scored, Scores
 
 KNOWN_BELIEFS = 10_000  # the commonest, from which affix patterns and synonyms are learnt
 _JUDGED_TERMS = 2000  # at most this many are fetched to teach the promoter
+_SAMPLED_TERMS = 5000
 _DEMOTION_MARGIN = 0.05  # keeps an entry near the threshold from coming and going
 _WORTH_KEEPING = 0.1  # below this, only a word's best candidate is kept as an entry
 
@@ -44,6 +48,13 @@ _WORTH_KEEPING = 0.1  # below this, only a word's best candidate is kept as an e
 class Changes(NamedTuple):
     promoted: Ints  # the document of each one's best example
     demoted: int
+
+
+class _Sample(NamedTuple):
+    """Source terms to set the judged entries against. A cycle's own terms are no fair sample."""
+
+    sources: Ints  # the lowest ids, which are hashes
+    occasion: str
 
 
 class Promotion:
@@ -64,7 +75,9 @@ class Promotion:
             for code in languages
         )
         options = settings.model_dump_json(include={"threshold", "thesauri", "neural"})
-        self.setup = digest(options.encode() + self._seed_ids.tobytes() + self._seed_counts.tobytes())
+        self.setup = digest(
+            options.encode() + self._seed_ids.tobytes() + self._seed_counts.tobytes() + PRIMER.read_bytes()
+        )
         encode = None
         if settings.neural.enabled:
             model = settings.neural.model
@@ -77,14 +90,17 @@ class Promotion:
 
     def rescore(self, sources: Ints, *, retrain: bool) -> Changes:
         """Score every contender of these source terms, and store the outcome in one transaction."""
+        sample = self._sample_for_emphasis() if retrain else None
         verdicts = self._scores.verdicts()
         sources = np.union1d(sources, verdicts[0, :_JUDGED_TERMS] if retrain else sources)
+        if sample and verdicts.size:
+            sources = np.union1d(sources, sample.sources)
         table, records = load_table(self._database, sources, self._knowledge)
         was_promoted = self._scores.promoted(sources)
         names: list[str] = []
         terms, confidence = np.zeros((0, 0), np.float32), np.zeros(0)
         if len(table):
-            names, terms, confidence = self._judge(table, verdicts, retrain)
+            names, terms, confidence = self._judge(table, verdicts, retrain, sample)
         before = find(was_promoted, table.id) >= 0
         promoted = confidence >= self._threshold - _DEMOTION_MARGIN * before
         judged = np.isin(table.id, pair_id(*verdicts[:2]))
@@ -113,8 +129,15 @@ class Promotion:
             int(counted[falling].sum()) + len(vanished),
         )
 
+    def _sample_for_emphasis(self) -> _Sample | None:
+        """One is due after verdicts, after a change of settings, and each time the store has doubled."""
+        occasion = f"{self.grounds()} {self._database.fact('sentence_pairs', 0).bit_length()}"
+        if occasion == self._database.fact("emphasised_on"):
+            return None
+        return _Sample(self._scores.sources_after(-1, _SAMPLED_TERMS), occasion)
+
     def _judge(
-        self, table: CandidateTable, verdicts: Ints, retrain: bool
+        self, table: CandidateTable, verdicts: Ints, retrain: bool, sample: _Sample | None
     ) -> tuple[list[str], Floats, Floats]:
         """The names of the terms of the log-odds, the terms, and the confidences."""
         values, stratum = compute(table, from_beliefs=False), strata(table)
@@ -137,10 +160,21 @@ class Promotion:
         promoter = Promoter.from_json(stored) if stored else None
         if retrain or promoter is None:
             lessons, held_back = workspace_lessons(table, values, Standing(in_seed, firm, accepted, rejected))
-            promoter = better_of(train(primer().plus(lessons)), promoter, held_back)
+            incumbent = promoter if self._database.fact("swept_with") == self.setup else None
+            promoter = better_of(train(primer().plus(lessons)), incumbent, held_back)
             self._database.set_fact("promoter", promoter.to_json())
-        terms = np.vstack([promoter.terms(values, stratum), *fixed.values()])
-        return [*values, *fixed], terms, expit(promoter.log_odds(terms, stratum))
+        names, terms = [*values, *fixed], np.vstack([promoter.terms(values, stratum), *fixed.values()])
+        if sample:
+            rows = accepted | rejected | np.isin(table.description["source_id"], sample.sources)
+            log_odds = promoter.log_odds(terms, stratum)
+            learnt = learn_emphasis(
+                names, terms[:, rows], log_odds[rows], stratum[rows], accepted[rows], rejected[rows]
+            )
+            self._database.set_fact("emphasis", json.dumps(learnt))
+            self._database.set_fact("emphasised_on", sample.occasion)
+        emphasis = Emphasis(*json.loads(self._database.fact("emphasis", json.dumps(NO_EMPHASIS))))
+        terms = emphasis.weigh(names, terms)
+        return names, terms, expit(promoter.log_odds(terms, stratum) + emphasis.shift(stratum))
 
     def _vectors(
         self, model: str, encoder: Callable[[], Callable[[list[str]], Floats]], terms: list[str]

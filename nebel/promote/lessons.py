@@ -1,4 +1,4 @@
-"""What the promoter is taught: the primer, the seed, verdicts and its own earlier beliefs."""
+"""What the promoter is taught: the primer, the seed and its own earlier beliefs. Verdicts check it."""
 
 from functools import cache
 from pathlib import Path
@@ -13,9 +13,10 @@ from nebel.promote.bayes import Lessons, Promoter, Values, train
 
 PRIMER = Path(__file__).with_name("primer.npz")
 
+STRATA = 4
 FIRM = 0.9  # the confidence from which a belief teaches
 # A lesson of the primer weighs 1. Inferred lessons are easy ones, and too many would skew calibration.
-_VERDICT_WEIGHT = 2.0
+_VERDICT_WEIGHT = 2.0  # among the lessons that are held back
 _SEED_WEIGHT = 0.1
 _BELIEF_WEIGHT = 0.02
 _SAMPLE = 3000  # of the seed's and beliefs' lessons
@@ -58,7 +59,10 @@ def primed_promoter(measures: frozenset[str]) -> Promoter:
 
 
 def workspace_lessons(table: CandidateTable, values: Values, standing: Standing) -> tuple[Lessons, Lessons]:
-    """The lessons to train on, and those from the seed and verdicts held back to check the result."""
+    """The lessons to train on, and those from the seed and verdicts held back to check the result.
+
+    No verdict is trained on here, since they are no fair sample: `nebel.promote.emphasis` learns from them.
+    """
     trusted = (standing.in_seed | standing.believed | standing.accepted) & ~standing.rejected
     judged = standing.accepted | standing.rejected
     # A rival is taught as wrong only if it was never repeated and nothing marks it as a synonym.
@@ -78,7 +82,7 @@ def workspace_lessons(table: CandidateTable, values: Values, standing: Standing)
     sampled[inferred[np.argsort(table.id[inferred] % 65521, kind="stable")[:_SAMPLE]]] = True
     held_back = (table.description["source_id"] % 65521 % _HELD_BACK == 0) & (judged | from_seed)
     lessons = Lessons(values, strata(table), trusted, weight)
-    return lessons.where(sampled & ~held_back), lessons.where(sampled & held_back)
+    return lessons.where(sampled & ~held_back & ~judged), lessons.where(sampled & held_back)
 
 
 def better_of(challenger: Promoter, incumbent: Promoter | None, held_back: Lessons) -> Promoter:

@@ -118,15 +118,28 @@ def test_either_file_of_a_pair_names_it_for_forgetting(workspace, tmp_path):
 
 def test_verdicts_outrank_the_machine_and_retrain_it(workspace):
     learn(workspace, bitext("a", sentence_pairs(100)))
-    promoter = workspace.database.fact("promoter")
+    emphasis = workspace.database.fact("emphasis")
     workspace.judge([("Dog", " cachorro", False), ("cat", "gato", False), ("hound", "cão", True)])
     with workspace.learner() as learner:
         assert learner.idle()
         assert learner.idle() is None
-    assert workspace.database.fact("promoter") != promoter
+    assert workspace.database.fact("emphasis") != emphasis
     learn(workspace, bitext("b", sentence_pairs(300, seed=1)))
     assert ("dog", "cachorro") not in believed(workspace)
     assert ("hound", "cão") in believed(workspace)
+
+
+@pytest.mark.parametrize("accepted", [False, True])
+def test_verdicts_of_one_kind_leave_the_other_beliefs_standing(workspace, tmp_path, accepted):
+    episodes = write_episodes(tmp_path / "episodes")
+    workspace.learn(episodes)
+    before = believed(workspace)
+    entries = sorted(workspace.beliefs(candidates=True), key=lambda entry: entry.id)
+    judged = [(e.source, e.target) for e in entries if ((e.source, e.target) in before) != accepted][:80]
+    workspace.judge((*pair, accepted) for pair in judged)
+    workspace.learn(episodes)
+    others = len(before.difference(judged))
+    assert len(believed(workspace).difference(judged)) == pytest.approx(others, rel=0.1)
 
 
 def test_old_documents_are_read_again_once_the_store_has_doubled(workspace):
