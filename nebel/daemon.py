@@ -16,7 +16,6 @@ from apscheduler.schedulers.background import BackgroundScheduler
 
 from nebel.cores import return_freed_arrays
 from nebel.crawl.collector import Collector
-from nebel.crawl.growth import has_grown
 from nebel.crawl.runner import HOUR, back_off, describe
 from nebel.crawl.yields import credit
 from nebel.refreshing import Refresher
@@ -134,9 +133,6 @@ class Daemon:
         started = time.monotonic()
         try:
             self._spool.begin(batch, _retry_delay)
-            for item in batch:
-                if item.urgent and has_grown(self._workspace.database, item.document):
-                    learner.forget([item.document.name])
             report = learner.learn([item.document for item in batch])
         except (KeyboardInterrupt, StoreError):
             self._spool.give_back(batch)
@@ -174,6 +170,8 @@ class Daemon:
                 log.warning("Set aside %s", printable(f"{outcome.name}: {outcome.reason}"))
             for note in outcome.notes:
                 log.info("%s", printable(f"{outcome.name}: {note}"))
+        for file in report.replaced:
+            log.info("%s replaces its earlier version", printable(file))
         if report.outcomes or report.reread or report.promoted or report.demoted:
             log.info("Cycle %d: %s (%.1f s)", self.cycles, _summary(report), time.monotonic() - started)
         for hook in self.after_cycle:

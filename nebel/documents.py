@@ -54,7 +54,14 @@ class Unreadable:
     reason: str
 
 
-Content = FilePair | Passages | Bitext | Unreadable
+@dataclass(frozen=True)
+class Edition:
+    """No text, but word that a file has been read to its end, and now consists of these documents."""
+
+    parts: list[str]
+
+
+Content = FilePair | Passages | Bitext | Unreadable | Edition
 
 
 @dataclass(frozen=True)
@@ -92,6 +99,7 @@ _CONTENT_KINDS: dict[str, type[Content]] = {
     "passages": Passages,
     "bitext": Bitext,
     "unreadable": Unreadable,
+    "edition": Edition,
 }
 
 

@@ -22,4 +22,5 @@ class CycleReport:
     promoted: int = 0
     demoted: int = 0
     reread: int = 0  # old documents read again
+    replaced: list[str] = field(default_factory=list)  # edited files, whose old text was taken back
     promoted_by_origin: dict[str, int] = field(default_factory=dict)

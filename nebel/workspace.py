@@ -16,7 +16,7 @@ from nebel.identity import MAX_TERM_LENGTH, tidy_term
 from nebel.lexicon import DocumentInfo, Entry, Status
 from nebel.reports import CycleReport
 from nebel.store.database import BACKUPS, Database, StoreError
-from nebel.store.entries import best_entries, list_documents, read_status
+from nebel.store.entries import best_entries, list_documents, list_names, read_status
 from nebel.store.journal import Journal
 from nebel.store.verdicts import save_verdicts
 from nebel.text.languages import parse_pair
@@ -173,7 +173,7 @@ class Workspace:
         def documents() -> Iterator[Document]:
             nonlocal done
             for finding in findings:
-                for document in finding.documents():
+                for document in finding.documents(edition=True):
                     progress("Reading", done / total)
                     yield document
                 done += finding.size
@@ -190,7 +190,7 @@ class Workspace:
         with self.learner() as learner:
             learner.finish_forgetting()  # first, since an interrupted run may have left no name to give
             self.senses.clear_forgotten()
-            meant = documents_meant(list(map(str, names)), self.documents(), self.languages)
+            meant = documents_meant(list(map(str, names)), list_names(self.database), self.languages)
             learner.forget(meant)
         self.senses.clear_forgotten()
         return meant

@@ -13,6 +13,7 @@ from nebel.align.sides import MAX_SENTENCES, TOO_MANY_SENTENCES, segment_files
 from nebel.documents import (
     Bitext,
     Content,
+    Edition,
     FilePair,
     LanguagePair,
     Passages,
@@ -71,6 +72,8 @@ def _read(content: Content, languages: LanguagePair, glossary: Glossary) -> Read
     match content:
         case Unreadable(reason):
             raise UnusableDocumentError(reason)
+        case Edition():
+            raise UnusableDocumentError("it only lists a file's parts")
         case Bitext():
             return _read_bitext(content, languages, glossary)
         case Passages(source_lines, target_lines, verse):

@@ -40,6 +40,8 @@ def learn(
             print(f"{outcome.name}: {'; '.join(notes)}", file=sys.stderr)
         if outcome.status == "set aside":
             print(f"Set aside {outcome.name}: {outcome.reason}", file=sys.stderr)
+    for file in report.replaced:
+        print(f"{file} replaces its earlier version", file=sys.stderr)
     counts = Counter(outcome.status for outcome in report.outcomes)
     pairs = sum(outcome.sentence_pairs for outcome in report.outcomes)
     print(

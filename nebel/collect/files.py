@@ -11,7 +11,7 @@ from typing import IO
 
 from nebel.collect.pairing import Match, Version, match_two, match_versions, versions_of
 from nebel.collect.walking import Problem, absolute, list_files
-from nebel.documents import Content, Document, FilePair, LanguagePair, TextFile, Unreadable
+from nebel.documents import Content, Document, Edition, FilePair, LanguagePair, TextFile, Unreadable
 from nebel.errors import UnusableDocumentError
 from nebel.formats.archives import StoredFile
 from nebel.formats.bitext import Segment, looks_line_parallel, parallel_segments, portions
@@ -66,12 +66,19 @@ class Finding:
     size: int  # bytes on disk, for showing progress
     _read: Callable[[], Iterable[_Piece]]
 
-    def documents(self, origin: str = "files") -> Iterator[Document]:
-        """At least one. A fault comes out as an `Unreadable` document, never as an exception."""
+    def documents(self, origin: str = "files", *, edition: bool = False) -> Iterator[Document]:
+        """At least one. A fault comes out as an `Unreadable` document, never as an exception.
+
+        With `edition`, a file that was read to its end closes with the list of its parts.
+        """
         name = os.fsencode(self.name).decode(errors="backslashreplace")  # a name need not be valid UTF-8
         try:
+            parts = []
             for part, content, variety in self._read():
+                parts.append(name + part)
                 yield Document(name + part, content, origin, variety)
+            if edition:
+                yield Document(name, Edition(parts), origin)
         except UnusableDocumentError as error:
             yield Document(name, Unreadable(str(error).encode(errors="replace").decode()), origin)
 

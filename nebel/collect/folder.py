@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from pydantic import Field
 
@@ -13,7 +14,7 @@ from nebel.collect.failures import SourceError
 from nebel.collect.files import Finding, survey
 from nebel.collect.source import Context, SourceOptions
 from nebel.collect.walking import absolute, list_files
-from nebel.documents import Document, Unreadable, pack_content
+from nebel.documents import Document, Edition, Unreadable, pack_content
 from nebel.settings import Seconds, WorkspacePath
 
 INBOX = "inbox"
@@ -51,7 +52,7 @@ class FolderSource:
         self._unchanged_since: dict[Path, float] = {}
         self._pending: list[Finding] = []
         self._reading: Iterator[list[Document]] = iter(())
-        self._last_handed: tuple[str, dict[str, str]] | None = None
+        self._last_handed: tuple[str, dict[str, Any]] | None = None
 
     def step(self) -> list[Document] | None:
         if self._last_handed and self._memory.get(self._last_handed[0]) != self._last_handed[1]:
@@ -119,9 +120,14 @@ class FolderSource:
         stamps = [self._stamps.get(path) for path in finding.paths]
         for name in {finding.name, *map(str, finding.paths)}:
             self._withdraw(name)
+        is_new = self._memory.get(self._key("files", finding.name)) is None
         for document in self._documents(finding):
             if stamps != [_stamp(path) for path in finding.paths]:
                 return  # still being written after all; the next look finds it again
+            if isinstance(document.content, Edition):
+                self._note_parts(finding, document.content, stamps)
+                yield [] if is_new else [document]
+                continue
             key = self._key("document", document.name)
             note = {"digest": hashlib.sha256(pack_content(document.content)).hexdigest()}
             if isinstance(document.content, Unreadable):
@@ -133,9 +139,17 @@ class FolderSource:
         self._memory.put(self._key("files", finding.name), {"stamps": stamps})
         yield []
 
+    def _note_parts(self, finding: Finding, edition: Edition, stamps: list[Stamp | None]) -> None:
+        """A portion that was cut is handed over again if it comes back."""
+        key, parts = self._key("parts", finding.name), [self._key("document", name) for name in edition.parts]
+        for cut in set((self._memory.get(key) or {}).get("parts", [])).difference(parts):
+            self._memory.put(cut, {})
+        self._last_handed = key, {"parts": parts, "stamps": stamps}
+        self._memory.put(*self._last_handed)
+
     def _documents(self, finding: Finding) -> Iterator[Document]:
         try:
-            yield from finding.documents(self._context.name)
+            yield from finding.documents(self._context.name, edition=True)
         except Exception as error:  # even a reader's own fault must not block the files after it
             reason = f"it could not be read ({type(error).__name__}: {error})"
             yield Document(finding.name, Unreadable(reason), self._context.name)

@@ -14,9 +14,10 @@ from nebel.seed import load_seed
 from nebel.selection import Selection
 from nebel.settings import FILE_NAME, Settings
 from nebel.store import journal
+from nebel.store.copies import Copies
 from nebel.store.database import Database
 from nebel.store.documents import StoredDocument
-from nebel.store.entries import list_documents
+from nebel.store.entries import list_names
 from nebel.store.exports import Snapshot, snapshot
 from nebel.text.languages import identify, parse_pair
 
@@ -125,7 +126,8 @@ class Exporter:
         documents = list(store.documents())
         if selection.sources:
             meant = self._names_meant(selection.sources)
-            documents = [document for document in documents if document.name in meant]
+            copied = {copy.text_digest for copy in Copies(self._database).named(list(meant))}
+            documents = [one for one in documents if one.name in meant or one.text_digest in copied]
         if selection.variety:
             documents = [document for document in documents if document.variety in (None, selection.variety)]
         return documents
@@ -135,7 +137,7 @@ class Exporter:
         from nebel.collect.registry import listed_sources  # these two bring in every reader of files
         from nebel.learn.naming import documents_meant
 
-        known, folder = list_documents(self._database), self._database.path.parent
+        known, folder = list_names(self._database), self._database.path.parent
         meant: set[str] = set()
         for name in names:
             try:

@@ -42,6 +42,7 @@ class _Layout(NamedTuple):
     places: dict[str, int]
     width: int
     variety: str | None = None
+    headings: frozenset[str] = frozenset()
 
 
 def read_table(
@@ -65,6 +66,13 @@ def read_table(
 def table_segments(stream: IO[bytes], languages: LanguagePair, name: str) -> Iterator[Segment]:
     """A row whose text holds an unquoted separator cannot be split safely, so it comes out empty."""
     layout, rows = _open_table(stream, _SIDES, (), languages, name)
+    # Learnt as text, Nebel's own guesses would vouch for themselves.
+    if layout.headings >= {"verdict", "correction"} or layout.headings == {*_SIDES, "verdict"}:
+        raise UnusableDocumentError("it is a review sheet, and no evidence; give it to `nebel verdicts`")
+    if layout.headings >= {"confidence", "sightings"} or name.lower().endswith(".deepl"):
+        raise UnusableDocumentError(
+            "it is an exported lexicon, and no evidence; to start from it, make it a `seed`"
+        )
     for row in rows:
         source, target = (
             ("", "") if _overflows(row, layout) else (_cell(row, layout, side) for side in _SIDES)
@@ -138,7 +146,8 @@ def _headed(row: Cells, columns: Sequence[str], languages: LanguagePair) -> _Lay
             column = meanings.get(first, first)
             if column in columns and _FILLERS.issuperset(rest) and place not in places.values():
                 places.setdefault(column, place)
-    return _Layout(places, len(row.values), variety) if len(places) > 1 else None
+    headings = frozenset(_SYNONYMS.get(first, first) for first, *_ in names)
+    return _Layout(places, len(row.values), variety, headings) if len(places) > 1 else None
 
 
 def _unheaded(

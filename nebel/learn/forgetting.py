@@ -8,21 +8,27 @@ import numpy as np
 
 from nebel.evidence import find
 from nebel.learn.ledger import Revision
+from nebel.store.copies import Copies, Copy
 from nebel.store.database import Database
 from nebel.store.documents import Documents, StoredDocument
 
 _PORTION_PAIRS = 100_000
 
 
-def take_back(database: Database, names: list[str]) -> None:
-    """Bitext that passed over pairs because these documents had brought them becomes due for re-reading."""
-    documents = Documents(database)
-    leaving = {stored.id: stored for stored in documents.named(names)}
+def take_back(database: Database, unwanted: list[StoredDocument]) -> list[Copy]:
+    """A document that has a copy stays, under the copy's name. Returns those copies.
+
+    One that passed over pairs because these documents had brought them becomes due for re-reading.
+    """
+    documents, copies = Documents(database), Copies(database)
+    keepers = {copy.text_digest: copy for copy in copies.of_texts([one.text_digest for one in unwanted])}
+    leaving = {stored.id: stored for stored in unwanted if stored.text_digest not in keepers}
     heirs = _heirs(documents, leaving)
     with database.transaction():
         for heir in heirs:
             documents.schedule_reread(heir.id, 0)
-        documents.clear_set_aside(names)
+        for copy in keepers.values():
+            copies.hand_over(copy)
     # The newest go first, since the older ones hold the dates, which would have to be searched for.
     for portion in _portions(sorted(leaving.values(), key=lambda stored: -stored.id)):
         ids, works = [stored.id for stored in portion], {stored.work for stored in portion}
@@ -33,6 +39,7 @@ def take_back(database: Database, names: list[str]) -> None:
             documents.revise_known_pairs([], [documents.remove(document) for document in ids])
             documents.drop_unused_marks()
             revision.apply()
+    return list(keepers.values())
 
 
 def _heirs(documents: Documents, leaving: dict[int, StoredDocument]) -> list[StoredDocument]:

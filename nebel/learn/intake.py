@@ -16,6 +16,9 @@ _BATCH_AREA = 600_000_000  # the products of paired sentences' lengths, which th
 _BATCH_PAIRS, _BATCH_DOCUMENTS = 50_000, 5000
 
 _SAME_WORK_SHARE = 0.34
+_OF_A_WORK = 1  # flipped in a pair's digest, so that the store knows in which form it has the pair
+_LONG_PAIR = 70  # characters
+_MOST_BY_CHANCE = 10  # long pairs
 
 
 @dataclass
@@ -96,14 +99,19 @@ class Batch:
         distinct: dict[int, SentencePair] = {}
         for key, pair in zip(digests, arrival.pairs, strict=True):
             distinct.setdefault(key, pair)
-        if not arrival.one_work:
-            repeated = self._documents.known_pairs(list(distinct))
-            if arrival.replaces:
-                repeated.difference_update(self._documents.own_pairs(arrival.stored.id))
-            repeated.update(*(new.pairs.intersection(distinct) for new in self._uncommitted))
-            distinct = {key: pair for key, pair in distinct.items() if key not in repeated}
-            arrival.own_pairs, arrival.repeated_pairs = list(distinct), sorted(repeated)
-            self.own.pairs.update(distinct)
+        own_mark, other_mark = (_OF_A_WORK, 0) if arrival.one_work else (0, _OF_A_WORK)
+        taken = self._held([key ^ own_mark for key in distinct], arrival)
+        repeated = set() if arrival.one_work else taken
+        if self._has_come_in_the_other_form(distinct, other_mark, arrival):
+            repeated = repeated | self._held([key ^ other_mark for key in distinct], arrival)
+        distinct = {
+            key: pair
+            for key, pair in distinct.items()
+            if key not in repeated and key ^ _OF_A_WORK not in repeated
+        }
+        arrival.own_pairs = [key ^ own_mark for key in distinct if key ^ own_mark not in taken]
+        arrival.repeated_pairs = sorted(repeated)
+        self.own.pairs.update(arrival.own_pairs)
         arrival.pairs = list(distinct.values())
         arrival.stored.sentence_pairs = len(distinct)
         self._size += len(distinct)
@@ -111,6 +119,22 @@ class Batch:
         self._area += sum(len(source) * len(target) for source, target, _ in arrival.pairs)
         self.arrivals.append(arrival)
         return len(distinct)
+
+    def _held(self, digests: list[int], arrival: Arrival) -> set[int]:
+        """Those that another document has brought."""
+        held = self._documents.known_pairs(digests)
+        if arrival.replaces:
+            held.difference_update(self._documents.own_pairs(arrival.stored.id))
+        return held.union(*(new.pairs.intersection(digests) for new in self._uncommitted))
+
+    def _has_come_in_the_other_form(
+        self, pairs: dict[int, SentencePair], mark: int, arrival: Arrival
+    ) -> bool:
+        """Whether a film is stored as bitext, or some of a corpus as films. Short pairs recur by chance."""
+        long = [
+            key ^ mark for key, pair in pairs.items() if len(pair.source) + len(pair.target) >= _LONG_PAIR
+        ]
+        return len(self._held(long, arrival)) > min(_MOST_BY_CHANCE, _SAME_WORK_SHARE * len(long))
 
     def _work_of(self, catalogue_id: str | None, digests: Digests) -> int:
         """The work that a catalogue names, or that shares many sentences; otherwise a new one."""

@@ -1,5 +1,6 @@
 """The cycle: read, align, count, promote; and the upkeep that makes old text as good as new."""
 
+import logging
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
@@ -9,10 +10,11 @@ from importlib import import_module
 import numpy as np
 
 from nebel.align.glossary import Glossary
-from nebel.documents import Document, LanguagePair, pack_content, unpack_content
+from nebel.documents import Document, Edition, LanguagePair, pack_content, unpack_content
 from nebel.identity import digest
 from nebel.learn.absorption import Absorber
 from nebel.learn.digests import is_one_work
+from nebel.learn.editions import note_copies, replace_earlier_versions
 from nebel.learn.forgetting import take_back
 from nebel.learn.hints import build_glossary
 from nebel.learn.intake import Batch
@@ -24,10 +26,14 @@ from nebel.learn.workers import Workers
 from nebel.reports import CycleReport, Outcome
 from nebel.seed import load_seed
 from nebel.settings import Settings
+from nebel.store.copies import Copies, Copy
 from nebel.store.database import Database
 from nebel.store.documents import Documents, StoredDocument
 from nebel.store.scores import Scores
 from nebel.text.analysis import analyse
+from nebel.text.folding import printable
+
+log = logging.getLogger(__name__)
 
 # In sentence pairs. New documents wait for an idle cycle to end, so it is kept short.
 _REREAD_WHEN_IDLE, _REREAD_AFTER_LEARNING = 4000, 1000
@@ -75,22 +81,39 @@ class Learner:
     def count(self, documents: Iterable[Document], progress: Progress = lambda stage: None) -> CycleReport:
         """Store the documents with their evidence, and leave the scoring to a later cycle."""
         report, absorber, glossary = CycleReport(), self._absorber(), self._glossary()
+        editions: dict[str, Edition] = {}
+        latest: dict[str, Copy | None] = {}
 
-        def tasks() -> Iterator[tuple[tuple[Document, bytes, int], Task | None]]:
+        def tasks() -> Iterator[tuple[tuple[Document, bytes, int, int | None], Task | None]]:
             for document in documents:
+                if isinstance(document.content, Edition):
+                    editions[document.name] = document.content
+                    continue
                 content = pack_content(document.content)
-                known = self._documents.has_file(file_digest := digest(content))
+                text = self._documents.text_of_file(file_digest := digest(content))
                 task = partial(read_content, document.content, self._languages, glossary)
-                yield (document, content, file_digest), None if known else task
+                yield (document, content, file_digest, text), task if text is None else None
 
-        for fetched, read in self._workers.stream(tasks()):
-            report.outcomes.append(self._take(absorber.batch, read, *fetched))
+        for (document, content, file_digest, text), read in self._workers.stream(tasks()):
+            report.outcomes.append(
+                outcome := self._take(absorber.batch, read, document, content, file_digest)
+            )
+            if (text := read.digests.text if isinstance(read, Read) else text) is not None:
+                copy = Copy(document.name, document.origin, document.copyrighted, text)
+                latest[document.name] = copy if outcome.status == "known" else None
             if absorber.batch.is_full:
                 progress("Aligning words")
                 absorber.advance()
         progress("Aligning words")
         absorber.finish()
         self._documents.clear_set_aside([o.name for o in report.outcomes if o.status != "set aside"])
+        note_copies(self._database, latest)
+        for file, edition in editions.items():
+            if replace_earlier_versions(self._database, file, edition):
+                report.replaced.append(file)
+        if report.replaced:
+            self._hints = None
+            self._reread(self._documents.due(0, limit=-1))
         return report
 
     def idle(self) -> CycleReport | None:
@@ -113,7 +136,12 @@ class Learner:
 
     def forget(self, names: list[str]) -> None:
         """Take back the documents with these exact names."""
-        take_back(self._database, names)
+        with self._database.transaction():
+            self._documents.clear_set_aside(names)
+            Copies(self._database).drop(names)
+        if kept := take_back(self._database, self._documents.named(names)):
+            message = "Documents that stay, until their copies are forgotten too: %d, such as %s"
+            log.warning(message, len(kept), printable(kept[0].name))
         self._hints = None
         self.finish_forgetting()
 

@@ -110,6 +110,17 @@ class Documents:
     def named(self, names: list[str]) -> list[StoredDocument]:
         return self._select(f"name {AMONG}", listed(names))
 
+    def of_file(self, file: str) -> list[StoredDocument]:
+        """Every version of it or of its portions, oldest first."""
+        return self._select("name = ?1 OR name BETWEEN ?1 || '#' AND ?1 || '$' ORDER BY +id", file)
+
+    def set_aside_since(self, names: list[str]) -> list[StoredDocument]:
+        """Those whose latest version could not be used."""
+        return self._select(f"name IN (SELECT name FROM set_aside WHERE name {AMONG})", listed(names))
+
+    def with_texts(self, digests: list[int]) -> list[StoredDocument]:
+        return self._select(f"text_digest {AMONG}", listed(digests))
+
     def due(self, stored_pairs: int, limit: int) -> list[StoredDocument]:
         return self._select("reread_from <= ? ORDER BY reread_from, id LIMIT ?", stored_pairs, limit)
 
@@ -120,8 +131,9 @@ class Documents:
     def next_id(self) -> int:
         return self._database.value("SELECT coalesce(max(id), 0) + 1 FROM documents")
 
-    def has_file(self, digest: int) -> bool:
-        return bool(self._database.value("SELECT 1 FROM documents WHERE file_digest = ?", [digest]))
+    def text_of_file(self, digest: int) -> int | None:
+        """The digest of the text that was read from the file with this digest."""
+        return self._database.value("SELECT text_digest FROM documents WHERE file_digest = ?", [digest])
 
     def has_text(self, digest: int) -> bool:
         return bool(self._database.value("SELECT 1 FROM documents WHERE text_digest = ?", [digest]))
@@ -158,6 +170,11 @@ class Documents:
         links = np.zeros(len(planes) // LINK.itemsize, LINK)
         _fill_from_planes(links, planes)
         return links
+
+    def source_sentences(self, document: int) -> set[str]:
+        sql = "SELECT source FROM sentence_pairs WHERE id >= ? AND id < ?"
+        rows = self._database.rows(sql, (document << POSITION_BITS, document + 1 << POSITION_BITS))
+        return {source for (source,) in rows}
 
     def own_pairs(self, document: int) -> list[int]:
         return np.frombuffer(self._column("own_pairs", document), "<i8").tolist()

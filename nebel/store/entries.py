@@ -64,6 +64,13 @@ def list_documents(database: Database) -> list[DocumentInfo]:
     return [DocumentInfo(*row) for row in rows]
 
 
+def list_names(database: Database) -> list[tuple[str, str]]:
+    """Each name that a person may give, with its origin: of documents, copies, and those set aside."""
+    return database.rows(
+        " UNION ".join(f"SELECT name, origin FROM {table}" for table in ("documents", "copies", "set_aside"))
+    )
+
+
 def tallies(database: Database) -> dict[str, int]:
     """Beliefs by kind, and `verdicts`, `documents` and `set_aside`."""
     return dict(database.rows("SELECT name, count FROM tallies"))

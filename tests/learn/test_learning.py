@@ -6,6 +6,7 @@ from nebel.documents import Document, FilePair, TextFile, Unreadable
 from nebel.errors import NebelError, UsageError, WorkspaceBusyError
 from nebel.identity import entry_id
 from nebel.learn import forgetting, intake, scoring, stages
+from nebel.store.documents import Documents
 from nebel.store.entries import explanation_of
 from nebel.store.sentences import examples_of
 from nebel.workspace import Workspace
@@ -314,7 +315,7 @@ def test_an_interrupted_forgetting_is_finished_by_the_next_command(workspace, tm
         for side, code in enumerate(["en", "pt"]):
             (tmp_path / f"{name}.{code}").write_text("".join(f"{pair[side]}\n" for pair in part), "utf-8")
     workspace.learn(*sorted(tmp_path.glob("[ab].*")))
-    forgetting.take_back(workspace.database, [workspace.documents()[0].name])
+    forgetting.take_back(workspace.database, list(Documents(workspace.database))[:1])
     assert workspace.status().sentence_pairs == 30
     if resume == "forget":
         with pytest.raises(NebelError, match="No document"):
