@@ -80,15 +80,16 @@ _COMPATIBLE = _compatible_kinds()
 
 def sight(source: Terms, target: Terms, spans: tuple[Spans, Spans], links: Links) -> Sightings:
     """Words first, then phrases; each in order of sentence."""
-    link_offsets = np.searchsorted(links.source, source.offsets)
-    room = len(links.source) * _PHRASES_PER_LINK
-    pairs, qualities = np.empty((room, 4), np.int32), np.empty((room, 3), np.float32)
-    piece = np.zeros(len(links.source), np.float32)
-    size = _pair_phrases(
-        link_offsets, *links, source.offsets, target.offsets, source.is_content, target.is_content,
-        *(column for side in spans for column in (side.offsets, *side[2:7])),
-        _COMPATIBLE, pairs, qualities, piece,
-    )  # fmt: skip
+    pairs, qualities, piece = _phrases(source, target, spans, links, words_only=False)
+    # A word and a phrase are paired from the word's side, so that a language pair reads alike both ways.
+    order = np.argsort(links.target, kind="stable").astype(np.int32)
+    turned = Links(links.target[order], links.source[order], links.posterior[order])
+    more_pairs, more_qualities, more_piece = _phrases(target, source, spans[::-1], turned, words_only=True)
+    more_pairs[:, :2] = more_pairs[:, 1::-1]
+    more_pairs[:, 2:] = np.where(more_pairs[:, 2:] < 0, -1, order[more_pairs[:, 2:]])
+    piece[order] = np.maximum(piece[order], more_piece)
+    merged = np.argsort(np.append(pairs[:, 0], more_pairs[:, 0]), kind="stable")
+    pairs, qualities = np.vstack([pairs, more_pairs])[merged], np.vstack([qualities, more_qualities])[merged]
     shares = [links.posterior / np.bincount(tokens, links.posterior)[tokens] for tokens in links[:2]]
     left, right = spans[0].of_token[links.source], spans[1].of_token[links.target]
     words = np.flatnonzero((left >= 0) & (right >= 0))
@@ -96,8 +97,23 @@ def sight(source: Terms, target: Terms, spans: tuple[Spans, Spans], links: Links
         left[words], right[words], links.posterior[words], (shares[0] * shares[1])[words].astype(np.float32),
         piece[words], np.full((len(words), 2), -1, np.int32),
     )  # fmt: skip
-    phrase_columns = (*pairs[:size, :2].T, *qualities[:size].T, pairs[:size, 2:])
+    phrase_columns = (*pairs[:, :2].T, *qualities.T, pairs[:, 2:])
     return Sightings(*map(np.concatenate, zip(word_columns, phrase_columns, strict=True)))
+
+
+def _phrases(
+    source: Terms, target: Terms, spans: tuple[Spans, Spans], links: Links, *, words_only: bool
+) -> tuple[Ints, Floats, Floats]:
+    room = len(links.source) * _PHRASES_PER_LINK
+    pairs, qualities = np.empty((room, 4), np.int32), np.empty((room, 3), np.float32)
+    piece = np.zeros(len(links.source), np.float32)
+    size = _pair_phrases(
+        np.searchsorted(links.source, source.offsets), *links, source.offsets, target.offsets,
+        source.is_content, target.is_content,
+        *(column for side in spans for column in (side.offsets, *side[2:7])),
+        _COMPATIBLE, words_only, pairs, qualities, piece,
+    )  # fmt: skip
+    return pairs[:size], qualities[:size], piece
 
 
 def coverage(source: Terms, target: Terms, links: Links) -> Floats:
@@ -119,9 +135,12 @@ def _pair_phrases(
     source_tokens: Ints, source_head: Ints,
     target_spans: Ints, target_first: Ints, target_last: Ints, target_kind: Ints,
     target_tokens: Ints, target_head: Ints,
-    compatible: Bools, pairs: Ints, qualities: Floats, piece: Floats,
+    compatible: Bools, words_only: bool, pairs: Ints, qualities: Floats, piece: Floats,
 ) -> int:  # fmt: skip
-    """A pair of spans is consistent when a firm link joins them and none leaves either."""
+    """A pair of spans is consistent when a firm link joins them and none leaves either.
+
+    The target of each is a phrase. With `words_only`, its source is a word.
+    """
     firm = np.empty((2, MAX_TOKENS), np.int32)
     starts = np.empty((2, MAX_TOKENS + 1), np.int64)
     inside = np.empty(2 * MAX_TOKENS, np.int64)
@@ -147,23 +166,29 @@ def _pair_phrases(
                 firm[1, link_target[link] - right] += 1
 
         for one in range(source_spans[sentence], source_spans[sentence + 1]):
-            first, held, lowest, mass = source_first[one], 0, MAX_TOKENS, 0.0
-            # A word may also be linked to the article or preposition that comes with its translation.
-            lone_word = source_tokens[one] == 1 and source_kind[one] != _FORMULA and source_content[first]
+            if words_only and source_tokens[one] != 1:
+                continue
+            first, held, mass = source_first[one], 0, 0.0
+            lowest = lowest_content = MAX_TOKENS
             for link in range(starts[0, first - left], starts[0, source_last[one] + 1 - left]):
                 if posterior[link] >= FIRM and source_tokens[one] >> (link_source[link] - first) & 1:
                     inside[held] = link
                     held += 1
-                    if target_content[link_target[link]] or not lone_word:
-                        lowest = min(lowest, link_target[link] - right)
+                    lowest = min(lowest, link_target[link] - right)
+                    if target_content[link_target[link]]:
+                        lowest_content = min(lowest_content, link_target[link] - right)
                     mass += posterior[link]
-            if lowest == MAX_TOKENS:
+            if not held:
                 continue
+            # A word may also be linked to the article or preposition that comes with its translation.
+            lone_word = source_tokens[one] == 1 and source_kind[one] != _FORMULA and source_content[first]
+            if lone_word := lone_word and lowest_content < MAX_TOKENS:
+                lowest = lowest_content
             for other in range(starts[1, max(lowest - MAX_PHRASE_TOKENS + 1, 0)], starts[1, lowest + 1]):
                 start = target_first[other]
                 if not compatible[source_kind[one], target_kind[other]] or size == len(pairs):
                     continue
-                if source_tokens[one] == 1 and target_tokens[other] == 1:
+                if target_tokens[other] == 1:
                     continue
                 arriving, excused, best, second = 0, 0, -1, -1
                 for link in inside[:held]:
