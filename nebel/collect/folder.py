@@ -125,8 +125,8 @@ class FolderSource:
             if stamps != [_stamp(path) for path in finding.paths]:
                 return  # still being written after all; the next look finds it again
             if isinstance(document.content, Edition):
-                self._note_parts(finding, document.content, stamps)
-                yield [] if is_new else [document]
+                has_changed = self._note_parts(finding, document.content)
+                yield [document] if has_changed and not is_new else []
                 continue
             key = self._key("document", document.name)
             note = {"digest": hashlib.sha256(pack_content(document.content)).hexdigest()}
@@ -139,13 +139,15 @@ class FolderSource:
         self._memory.put(self._key("files", finding.name), {"stamps": stamps})
         yield []
 
-    def _note_parts(self, finding: Finding, edition: Edition, stamps: list[Stamp | None]) -> None:
-        """A portion that was cut is handed over again if it comes back."""
-        key, parts = self._key("parts", finding.name), [self._key("document", name) for name in edition.parts]
-        for cut in set((self._memory.get(key) or {}).get("parts", [])).difference(parts):
+    def _note_parts(self, finding: Finding, edition: Edition) -> bool:
+        """Says if they have changed. A portion that was cut is handed over again if it comes back."""
+        key, keys = self._key("parts", finding.name), (self._key("document", name) for name in edition.parts)
+        before, parts = self._memory.get(key) or {}, {part: self._memory.get(part) for part in keys}
+        for cut in before.keys() - parts.keys():
             self._memory.put(cut, {})
-        self._last_handed = key, {"parts": parts, "stamps": stamps}
-        self._memory.put(*self._last_handed)
+        self._memory.put(key, parts)
+        self._last_handed = key, parts
+        return parts != before
 
     def _documents(self, finding: Finding) -> Iterator[Document]:
         try:

@@ -5,6 +5,7 @@ Another text saved under the same name is one more document, so that a file can 
 
 import os
 import re
+from collections.abc import Iterator
 from itertools import accumulate
 from pathlib import Path
 
@@ -65,9 +66,7 @@ def replace_earlier_versions(database: Database, file: str, edition: Edition) ->
     else:
         kin = current_ids.difference(one.id for one in documents.set_aside_since(edition.parts))
         kin.update(one.id for one in _revised_portions(documents, outdated, current))
-        # A portion that was cut or rewritten whole shares nothing, but was learnt with one that does.
-        runs = (run for run in _runs(stored) if any(one.id in kin for one in run))
-        leaving = [one for run in runs for one in run if one.id not in current_ids]
+        leaving = [one for one in _of_one_corpus(stored, kin) if one.id not in current_ids]
     copies.drop_other_parts(file, edition.parts)
     take_back(database, leaving)
     return bool(leaving)
@@ -96,6 +95,15 @@ def _revised_portions(
         return int(np.sum(find(now, before) >= 0)) > _LEAST_SHARED * min(len(before), len(now))
 
     return [one for one in outdated if is_revised(pairs_of(one))]
+
+
+def _of_one_corpus(portions: list[StoredDocument], kin: set[int]) -> Iterator[StoredDocument]:
+    """One that was cut or rewritten whole shares no text, but came with one that does, or continued it."""
+    has_begun = False
+    for run in _runs(portions):
+        if any(one.id in kin for one in run) or (has_begun and not _FIRST_PORTION.search(run[0].name)):
+            has_begun = True
+            yield from run
 
 
 def _runs(portions: list[StoredDocument]) -> list[list[StoredDocument]]:

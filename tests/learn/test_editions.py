@@ -1,5 +1,6 @@
 """The same text in another form, place or version."""
 
+import random
 import shutil
 
 import pytest
@@ -52,6 +53,7 @@ def stored_pairs(workspace):
         pytest.param([PAIRS, PAIRS[:100], PAIRS], id="end cut and restored"),
         pytest.param([PAIRS, PAIRS[:10]], id="nearly all cut"),
         pytest.param([PAIRS[:70], PAIRS], id="appended"),
+        pytest.param([PAIRS[:60], PAIRS, PAIRS[:60]], id="appended and cut again"),
     ],
 )
 def test_an_edited_corpus_counts_as_it_now_stands(workspace, save_and_learn, versions):
@@ -59,6 +61,17 @@ def test_an_edited_corpus_counts_as_it_now_stands(workspace, save_and_learn, ver
         save_and_learn(pairs)
     assert stored_pairs(workspace) == sorted(versions[-1])
     assert "tijolo" not in {entry.target for entry in workspace.beliefs(candidates=True)}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_any_run_of_edits_leaves_the_latest_text(workspace, save_and_learn, seed):
+    chance, fresh = random.Random(seed), iter(sentence_pairs(400, seed=1))
+    pairs = [next(fresh) for _ in range(160)]
+    for _ in range(5):
+        save_and_learn(pairs)
+        assert stored_pairs(workspace) == sorted(pairs)
+        start = chance.randrange(len(pairs))
+        pairs[start : start + chance.randrange(20)] = [next(fresh) for _ in range(chance.randrange(20))]
 
 
 @pytest.mark.parametrize("size", [30, 100])
