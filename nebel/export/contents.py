@@ -13,6 +13,7 @@ from nebel.identity import SOURCE, TARGET
 from nebel.selection import Selection
 from nebel.store.documents import StoredDocument
 from nebel.store.exports import Order, Pair, Snapshot, example_slots, start_of
+from nebel.text.tags import FUNCTION_TAGS, Tag
 
 # Why a format cannot hold a pair, worded to follow a number, or None if it can.
 Objection = Callable[[Pair], str | None]
@@ -107,6 +108,11 @@ class Contents:
             quotations = list(zip(sentences, spans, chosen["document"].tolist(), strict=True))
             bounds = pairwise([0, *usable.sum(axis=1).cumsum().tolist()])
             yield from zip(batch, [quotations[start:end] for start, end in bounds], strict=True)
+
+    def is_function_word(self, pair: Pair) -> bool:
+        """Of the headword. The tags are one sighting's, so a noun on the other side overrules them."""
+        tags = () if " " in pair.source else self._snapshot.tags_of(pair.id, reverse=self._reverse)
+        return bool(tags) and tags[0] in FUNCTION_TAGS and tags[1] not in (Tag.NOUN, Tag.PROPN)
 
     def inflections(self) -> Iterator[tuple[str, str]]:
         """The headwords' language's forms, with their lemmas."""

@@ -31,11 +31,12 @@ def write_deepl(contents: Contents, file: TextIO) -> None:
         sizes = len(pair.source.encode()), len(pair.target.encode())
         if max(sizes) > DEEPL_TERM_BYTES:
             return f"terms over DeepL's {DEEPL_TERM_BYTES:,} bytes"
+        if room >= 0:
+            taken.add(pair.source.lower())
+            if pair.status != "accepted" and contents.is_function_word(pair):
+                return "function words, whose one translation DeepL would force on every sentence"
         room -= sum(sizes) + len("\t\n")
-        if room < 0:
-            return "entries past DeepL's 10 MiB"
-        taken.add(pair.source.lower())
-        return None
+        return "entries past DeepL's 10 MiB" if room < 0 else None
 
     file.writelines(f"{pair.source}\t{pair.target}\n" for pair in contents.pairs(Order.MOST_USED, objection))
 

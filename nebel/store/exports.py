@@ -142,6 +142,12 @@ class Snapshot:
         )
         return map(Pair._make, rows)
 
+    def tags_of(self, entry: int, *, reverse: bool) -> tuple[int, ...]:
+        """The parts of speech of the headword and the translation, if the text attests the entry."""
+        sql = "SELECT source_tag, target_tag FROM contenders WHERE id = ?"
+        tags: tuple[int, ...] = self._connection.execute(sql, [entry]).fetchone() or ()
+        return tags[::-1] if reverse else tags
+
     def sentences_at(self, examples: Records) -> list[tuple[str, str]]:
         """The sentence pair that each example points to."""
         ids = examples["document"].astype("i8") << POSITION_BITS | examples["sentence"]

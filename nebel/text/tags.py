@@ -23,3 +23,6 @@ class Tag(IntEnum):
     SYM = 14
     VERB = 15
     X = 16
+
+
+FUNCTION_TAGS = frozenset({Tag.ADP, Tag.AUX, Tag.CCONJ, Tag.DET, Tag.PART, Tag.PRON, Tag.SCONJ})

@@ -8,10 +8,12 @@ import zipfile
 
 import pytest
 
+from nebel.documents import Bitext, Document
 from nebel.export import lines
 from nebel.export.formats import FORMATS
 from nebel.selection import Selection
 from nebel.store.verdicts import save_verdicts
+from tests.small_workspaces import FRAMES, framed, seeded
 
 AWKWARD = {
     ("give up", "desistir"),
@@ -87,6 +89,27 @@ def test_deepl_takes_the_most_used_translation(export):
     deepl = pytest.importorskip("deepl", reason="deepl is not installed")
     glossary = deepl.convert_tsv_to_dict(export("x.tsv", "deepl").read_text("utf-8"))
     assert set(glossary.items()) == ALL - {("dog", "cão"), ("train", "comboio")}
+
+
+def test_deepl_holds_a_function_word_only_once_accepted(tmp_path, tmp_path_factory):
+    nouns = [("dog", "cachorro"), ("cat", "gato"), ("car", "carro"), ("book", "livro")]
+    workspace = seeded(tmp_path_factory.mktemp("articles"), [*nouns, ("the", "o")])
+    with workspace.learner() as learner:
+        learner.learn([Document("x", Bitext(*map(list, zip(*framed(nouns, FRAMES), strict=True))))])
+
+    def glossary(**selection):
+        path = tmp_path / "x.deepl.tsv"
+        report = workspace.exporter.write(path, Selection(candidates=True, **selection))
+        return dict(rows(path, "\t")), str(report)
+
+    forward, report = glossary()
+    backward, _ = glossary(direction="pt-en")
+    assert (forward["dog"], backward["cachorro"]) == ("cachorro", "dog")
+    assert "the" not in forward
+    assert "o" not in backward
+    assert "function words" in report
+    workspace.judge([("the", "o", True)])
+    assert glossary()[0]["the"] == "o"
 
 
 def test_deepl_limits_cut_the_rarest(workspace, export, monkeypatch):
