@@ -102,6 +102,10 @@ def test_a_sentence_does_not_depend_on_its_batch(sentences, language):
     assert together.lemma.dtype == together.inner.dtype == np.int32
 
 
+def test_a_null_character_is_a_token_like_any_other():
+    assert analyse(["dogs\0"], "en").lemmas == ["dog", "\0"]
+
+
 def test_a_language_is_added_with_a_treebank_alone(tmp_path):
     sentences = [
         "ta/ta/DET miru/miru/NOUN miru/mira/VERB",
