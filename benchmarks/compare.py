@@ -114,6 +114,7 @@ def main() -> None:
     arguments = parser.parse_args()
     data, aligners = arguments.data.absolute(), ["eflomal", "fast_align"]
     episodes = [data / "subtitles" / "friends"]
+    with_open_text = episodes + bitext_files(data, *OPEN_TEXT)
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         (scratch / "chat-text").mkdir()
@@ -121,15 +122,16 @@ def main() -> None:
             (scratch / "chat-text" / path.name).write_bytes(path.read_bytes())
         runs: dict[str, list[tuple[str, list[Path], str, list[str]]]] = {
             "episodes": [("episodes", episodes, NO_SEED, [*aligners, "word2word"])],
-            "open": [
-                ("episodes and open text", episodes + bitext_files(data, *OPEN_TEXT), NO_SEED, aligners)
-            ],
+            "open": [("episodes and open text", with_open_text, NO_SEED, aligners)],
             "seed": [("episodes and the seed", episodes, "", [])],
             "domains": [
                 *((name, [data / "subtitles" / name], NO_SEED, aligners) for name in ("lectures", "anime")),
                 ("chat", [scratch / "chat-text"], NO_SEED, aligners),
             ],
-            "neural": [("episodes, the seed and LaBSE", episodes, NEURAL, [])],
+            "neural": [
+                ("episodes, the seed and LaBSE", episodes, NEURAL, []),
+                ("episodes, open text and LaBSE", with_open_text, NO_SEED + NEURAL, []),
+            ],
         }
         for part in arguments.parts:
             if part == "links":
